@@ -1,0 +1,1 @@
+"""Vendors of language: models, translation and speech. Nothing here knows about Django or devices."""

@@ -1,0 +1,47 @@
+"""A device as the rest of the product sees it, in one vocabulary whatever its make."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+
+# What is known of a device. Any key may be missing, and a missing one is never guessed.
+#   power on|off · brightness 1-100 · color "#rrggbb" · color_temperature K · position (percent open) · moving
+#   lock locked|unlocked|locking|unlocking|jammed|latched|half_locked · door open|closed
+#   temperature C · target_temperature C · humidity % · target_humidity % · co2 ppm · light_level · light bright|dim
+#   motion · leak · watts · battery % · online · mode · fan auto|low|medium|high · speed 1-100 · level
+#   activity idle|cleaning|paused|returning|charging|docked|error · channel · child_lock · water_low
+State = dict[str, Any]
+
+Family = Literal[
+    "light", "plug", "relay", "bot", "curtain", "blind", "shade", "lock", "garage", "aircon", "thermostat", "fan",
+    "humidifier", "purifier", "vacuum", "tv", "speaker", "player", "projector", "appliance", "scene",
+    "sensor", "hub", "camera", "keypad", "button", "other", "unknown",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Options:
+    """What an owner has told us about a device, which SwitchBot cannot."""
+
+    in_everything: bool = False  # a plug, relay or Bot that "everything" and a bare room may switch
+    needs_approval: bool = False  # it opens a door, or the owner wants to be asked anyway
+    safe_scene: bool = False  # a scene that opens no door
+    toggle_only: bool = False  # its remote has one power button, so "off" may switch it on
+    buttons: dict[str, list[str]] = field(default_factory=dict)  # a name people say -> learned buttons, in order
+    on_button: str = ""  # a key of `buttons` to press in place of the standard command
+    off_button: str = ""
+    stations: dict[str, int] = field(default_factory=dict)  # a TV station's name -> its channel
+
+
+@dataclass(frozen=True)
+class Device:
+    id: str  # SwitchBot's id, followed by ":1" or ":2" for one channel of a two-channel relay
+    name: str
+    type: str  # as SwitchBot spells it; "Scene" for a scene
+    family: Family
+    infrared: bool = False
+    room: str = ""
+    floor: str = ""
+    aliases: tuple[str, ...] = ()
+    options: Options = field(default_factory=Options)

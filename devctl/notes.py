@@ -1,0 +1,31 @@
+"""Sentences for people, kept untranslated until it is known who reads them."""
+
+from dataclasses import dataclass, field
+
+Value = str | int | float | list[str]
+
+
+@dataclass(frozen=True)
+class Note:
+    template: str
+    values: dict[str, Value] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.fill(self.template, ", ")
+
+    def fill(self, template: str, comma: str) -> str:
+        """Put the values into `template`, which is this note's own or a translation of it."""
+        return template % {key: comma.join(each) if isinstance(each, list) else each for key, each in self.values.items()}
+
+
+def note(template: str, **values: Value) -> Note:
+    """Message extraction looks for this name, so `template` must be a literal with %(named)s blanks."""
+    return Note(template, values)
+
+
+class Refusal(Exception):
+    """A request that will not be carried out. The note says why, and what would be valid."""
+
+    def __init__(self, reason: Note) -> None:
+        super().__init__(str(reason))
+        self.reason = reason
