@@ -1,0 +1,64 @@
+"""SDK clients that use only what they are given. Each SDK is imported when its client is first built."""
+
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+CONNECT_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Client:
+    """The openai, anthropic and groq SDKs have one shape, but no type in common."""
+
+    api: Any
+    sdk: ModuleType
+    http: ModuleType  # the library underneath, whose errors can escape in the middle of a stream
+
+
+def openai_client(api_key: str, base_url: str, patience: float, azure_version: str = "") -> Client:
+    import httpx2
+    import openai
+
+    options = _options(httpx2, api_key, base_url, patience) | {"admin_api_key": ""}
+    api = (
+        openai.AsyncAzureOpenAI(api_version=azure_version, **options)
+        if azure_version
+        else openai.AsyncOpenAI(**options)
+    )
+    api.organization = api.project = None  # given as None, they would be read from the environment
+    return _without_inherited_headers(Client(api, openai, httpx2))
+
+
+def anthropic_client(api_key: str, base_url: str, patience: float) -> Client:
+    import anthropic
+    import httpx2
+
+    options = _options(httpx2, api_key, base_url or "https://api.anthropic.com", patience)
+    return _without_inherited_headers(
+        Client(anthropic.AsyncAnthropic(open_telemetry=False, **options), anthropic, httpx2)
+    )
+
+
+def groq_client(api_key: str, base_url: str, patience: float) -> Client:
+    import groq
+    import httpx
+
+    # Groq documents its address with this path, which the SDK adds again.
+    host = base_url.rstrip("/").removesuffix("/openai/v1") or "https://api.groq.com"
+    return _without_inherited_headers(Client(groq.AsyncGroq(**_options(httpx, api_key, host, patience)), groq, httpx))
+
+
+def _options(http: ModuleType, api_key: str, base_url: str, patience: float) -> dict[str, Any]:
+    return {
+        "api_key": api_key or "none",  # a server at home may need no key, but the SDKs insist on one
+        "base_url": base_url,
+        "timeout": http.Timeout(patience, connect=CONNECT_SECONDS),
+        "max_retries": 0,  # the SDKs would repeat a timeout, and obey a Retry-After of two minutes
+    }
+
+
+def _without_inherited_headers(client: Client) -> Client:
+    # No argument stops an SDK reading *_CUSTOM_HEADERS, which may hold a secret meant for another server.
+    client.api._custom_headers = {}
+    return client

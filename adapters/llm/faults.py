@@ -1,0 +1,74 @@
+"""What each provider's way of failing means in our terms."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from adapters.clients import Client
+from adapters.llm.base import Fault, LlmError
+
+DETAIL_LENGTH = 300
+
+_BY_CODE: dict[str, Fault] = {
+    "authentication_error": "key",
+    "content_filter": "filtered",
+    "content_policy_violation": "filtered",
+    "DeploymentNotFound": "model",
+    "invalid_api_key": "key",
+    "invalid_prompt": "filtered",
+    "model_decommissioned": "model",
+    "model_not_found": "model",
+    "output_parse_failed": "bad_call",
+    "rate_limit_error": "rate_limit",
+    "rate_limit_exceeded": "rate_limit",
+    "tool_use_failed": "bad_call",
+}
+_BY_STATUS: dict[int, Fault] = {401: "key", 403: "key", 404: "model", 408: "timeout", 429: "rate_limit", 504: "timeout"}
+
+
+def reported(body: object, status: int = 200) -> LlmError:
+    """The error that a provider described, in a response or (with status 200) in the middle of a stream."""
+    if isinstance(body, list) and body:  # Gemini
+        body = body[0]
+    if isinstance(body, dict):
+        body = body.get("error") or body
+    error = body if isinstance(body, dict) else {"message": body}
+    message = str(error.get("message") or f"HTTP {status}")
+    fault = _BY_CODE.get(str(error.get("code"))) or _BY_CODE.get(str(error.get("type"))) or _BY_STATUS.get(status)
+    if fault == "bad_call":
+        return LlmError(fault)  # the message may quote the garbled call
+    if parameter := error.get("param"):
+        message = f"{parameter}: {message}"
+    return LlmError(fault or _by_wording(message, status), message)
+
+
+def _by_wording(message: str, status: int) -> Fault:
+    if not 400 <= status < 500:
+        return "server"
+    if "tool_choice" in message:
+        return "tool_choice"
+    # Gemini answers a wrong key with a plain 400.
+    return "key" if re.search(r"API key (not valid|expired)|valid API key", message) else "rejected"
+
+
+@contextmanager
+def as_llm_errors(client: Client, api_key: str) -> Iterator[None]:
+    """Turn whatever talking to a provider raises into an `LlmError` that is safe to log and show."""
+    sdk, http = client.sdk, client.http
+    try:
+        yield
+    except LlmError as error:
+        failure = error
+    except (sdk.APITimeoutError, http.TimeoutException):
+        failure = LlmError("timeout")
+    except (sdk.APIConnectionError, http.RequestError):
+        failure = LlmError("unreachable")
+    except sdk.APIError as error:
+        failure = reported(error.body, getattr(error, "status_code", 200))
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        failure = LlmError("server", f"The answer could not be read ({type(error).__name__}).")
+    else:
+        return
+    detail = failure.detail.replace(api_key, "[key]") if api_key else failure.detail
+    # Not chained: the SDK's own message may repeat the key.
+    raise LlmError(failure.fault, detail[:DETAIL_LENGTH]) from None

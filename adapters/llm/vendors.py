@@ -1,0 +1,90 @@
+"""Each provider behind an HTTP API: a wire format, a client, and what is peculiar to it."""
+
+from adapters.clients import Client, anthropic_client, groq_client, openai_client
+from adapters.llm.base import AssistantMessage, Json, ModelInfo, Prompt
+from adapters.llm.reply import MAX_OUTPUT_TOKENS
+from adapters.llm.wire.chat_completions import ChatCompletions
+from adapters.llm.wire.messages import Messages
+from adapters.llm.wire.responses import Responses
+
+
+class OpenAI(Responses):
+    name = "openai"
+
+    def make_client(self) -> Client:
+        url = self.connection.base_url or "https://api.openai.com/v1"
+        return openai_client(self.connection.api_key, url, self.patience)
+
+
+class Azure(Responses):
+    """The model is a deployment's name. With no API version, the v1 API is used."""
+
+    name = "azure"
+
+    def make_client(self) -> Client:
+        resource = self.connection.base_url.rstrip("/").removesuffix("/v1").removesuffix("/openai")
+        version = "" if self.connection.api_version == "v1" else self.connection.api_version
+        url = f"{resource}/openai" if version else f"{resource}/openai/v1"
+        return openai_client(self.connection.api_key, url, self.patience, azure_version=version)
+
+    async def models(self) -> list[ModelInfo]:
+        # Azure lists what could be deployed, not what is. Asking still proves the key and the address.
+        listed = {model.id: model for model in await super().models()}
+        return [listed.get(self.connection.model) or ModelInfo(self.connection.model)]
+
+
+class Anthropic(Messages):
+    name = "anthropic"
+
+    def make_client(self) -> Client:
+        return anthropic_client(self.connection.api_key, self.connection.base_url, self.patience)
+
+    def body(self, prompt: Prompt) -> Json:
+        # Haiku is chosen for speed. Larger models refuse this setting.
+        haiku = self.connection.model.startswith("claude-haiku")
+        return super().body(prompt) | ({"thinking": {"type": "disabled"}} if haiku else {})
+
+
+class Groq(ChatCompletions):
+    name = "groq"
+    path = "/openai/v1/chat/completions"
+    models_path = "/openai/v1/models"
+
+    def make_client(self) -> Client:
+        return groq_client(self.connection.api_key, self.connection.base_url, self.patience)
+
+    def options(self) -> Json:
+        options: Json = {"max_completion_tokens": MAX_OUTPUT_TOKENS}
+        if "gpt-oss" in self.connection.model:
+            options |= {"reasoning_effort": "low", "include_reasoning": False}
+        elif "qwen" in self.connection.model:
+            options |= {"reasoning_effort": "none"}
+        return options
+
+
+class Gemini(ChatCompletions):
+    name = "gemini"
+
+    def make_client(self) -> Client:
+        url = self.connection.base_url or "https://generativelanguage.googleapis.com/v1beta/openai"
+        return openai_client(self.connection.api_key, url, self.patience)
+
+    def calls(self, message: AssistantMessage) -> list[Json]:
+        calls = super().calls(message)
+        if not any("extra_content" in call for call in calls):
+            for call in calls:  # Google's placeholder for a call that it did not sign
+                call["extra_content"] = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+        return calls
+
+    async def models(self) -> list[ModelInfo]:
+        return [ModelInfo(model.id.removeprefix("models/"), model.retires) for model in await super().models()]
+
+
+class Local(ChatCompletions):
+    """Any Chat Completions server: llama.cpp, Ollama, LM Studio, vLLM, a gateway."""
+
+    name = "local"
+    patience = 120  # the first request may load the model, and a small computer reads a prompt slowly
+
+    def make_client(self) -> Client:
+        return openai_client(self.connection.api_key, self.connection.base_url, self.patience)

@@ -1,0 +1,116 @@
+"""Chat Completions, as the many servers that imitate it really speak it."""
+
+from typing import assert_never
+
+from adapters.llm.base import AssistantMessage, Json, LlmError, Message, Prompt, ToolResult, Usage, UserMessage
+from adapters.llm.history import compact
+from adapters.llm.remote import RemoteAdapter
+from adapters.llm.reply import Draft, Reply, callable_tools, must_call
+
+
+class ChatReply(Reply):
+    """Keeps each call's `extra_content`, in the order of the calls."""
+
+    def __init__(self, prompt: Prompt, provider: str) -> None:
+        super().__init__(prompt, provider)
+        self._positions: dict[int | None, int] = {}  # from the server's index to our latest draft under it
+
+    def read(self, chunk: Json) -> str:
+        if usage := chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage"):
+            cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+            self.usage = Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0, cached or 0)
+        choice = (chunk.get("choices") or [{}])[0]
+        delta = choice.get("delta") or {}
+        reason = choice.get("finish_reason") or ""
+        if delta.get("refusal") or reason.startswith("content_filter"):
+            raise LlmError("filtered")
+        if "MALFORMED_FUNCTION_CALL" in reason:  # Gemini
+            raise LlmError("bad_call")
+        if reason in ("length", "error", "abort"):
+            raise LlmError("cut_off", reason)
+        self.complete = self.complete or bool(reason)
+        for fragment in delta.get("tool_calls") or ():
+            self._add(fragment)
+        return delta.get("content") or ""
+
+    def _add(self, fragment: Json) -> None:
+        function = fragment.get("function") or {}
+        arguments = function.get("arguments")
+        if not isinstance(arguments, str):
+            arguments = "" if arguments is None else compact(arguments)
+        piece = Draft(fragment.get("id") or "", function.get("name") or "", arguments)
+        index = fragment.get("index")
+        if index not in self._positions or _starts_another(self.drafts[self._positions[index]], piece):
+            self._positions[index] = len(self.drafts)
+            self.drafts.append(Draft())
+            self.kept.append(None)
+        position = self._positions[None] = self._positions[index]
+        draft = self.drafts[position]
+        draft.id = draft.id or piece.id
+        draft.name = draft.name or piece.name  # some servers repeat it in every fragment
+        draft.arguments += piece.arguments
+        self.kept[position] = fragment.get("extra_content") or self.kept[position]
+
+
+def _starts_another(draft: Draft, piece: Draft) -> bool:
+    """Servers omit or reuse both index and id, so neither alone tells calls apart."""
+    if not (piece.name and draft.name):
+        return False
+    if piece.name != draft.name or (piece.id and draft.id and piece.id != draft.id):
+        return True
+    opens = piece.arguments.lstrip().startswith("{") or not (piece.id or piece.arguments)
+    return opens and bool(draft.arguments.strip()) and isinstance(draft.parsed(), dict)
+
+
+class ChatCompletions(RemoteAdapter):
+    path = "/chat/completions"
+    reply_type = ChatReply
+
+    def options(self) -> Json:
+        """What this provider adds to a request."""
+        return {"stream_options": {"include_usage": True}}
+
+    def body(self, prompt: Prompt) -> Json:
+        system = [{"role": "system", "content": prompt.instructions}] if prompt.instructions else []
+        messages = [*system, *map(self.message, prompt.messages)]
+        return {"model": self.connection.model, "stream": True, "messages": messages} | _tools(prompt) | self.options()
+
+    def message(self, message: Message) -> Json:
+        match message:
+            case UserMessage():
+                return {"role": "user", "content": message.text}
+            case ToolResult():
+                return {"role": "tool", "tool_call_id": message.call_id, "content": message.content}
+            case AssistantMessage(calls=()):
+                return {"role": "assistant", "content": message.text}
+            case AssistantMessage():
+                return {"role": "assistant", "content": message.text or None, "tool_calls": self.calls(message)}
+        assert_never(message)
+
+    def calls(self, message: AssistantMessage) -> list[Json]:
+        calls: list[Json] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": compact(call.arguments)}}
+            for call in message.calls
+        ]
+        for call, extra in zip(calls, message.replay.data if message.replay else (), strict=False):
+            if extra:
+                call["extra_content"] = extra
+        return calls
+
+    def amended(self, body: Json, complaint: str) -> Json | None:
+        if "reasoning_effort" in complaint:  # a gateway to a model that takes tools only when it does not reason
+            return body | {"reasoning_effort": "none"}
+        if "stream_options" in complaint:
+            return {key: value for key, value in body.items() if key != "stream_options"}
+        return None
+
+
+def _tools(prompt: Prompt) -> Json:
+    if not prompt.tools:
+        return {}
+    # llama.cpp ignores a named choice. Offering that tool alone, and requiring a call, works everywhere.
+    tools = callable_tools(prompt) or prompt.tools
+    offer: Json = {"tools": [{"type": "function", "function": vars(tool)} for tool in tools]}
+    if prompt.tool_choice != "auto":
+        offer["tool_choice"] = "required" if must_call(prompt) else "none"
+    return offer
