@@ -11,6 +11,7 @@ Json = dict[str, Any]
 #   temperature C · target_temperature C · humidity % · target_humidity % · co2 ppm · light_level · light bright|dim
 #   motion · leak · watts · battery % · online · mode · fan auto|low|medium|high · speed 1-100 · level
 #   activity idle|cleaning|paused|returning|charging|docked|error · channel · child_lock · water_low
+#   tilt up|down (a blind's slats) · night_light off|bright|dim · swing_range degrees
 State = dict[str, Any]
 
 Family = Literal[

@@ -15,7 +15,9 @@ class Note:
 
     def fill(self, template: str, comma: str) -> str:
         """Put the values into `template`, which is this note's own or a translation of it."""
-        return template % {key: comma.join(each) if isinstance(each, list) else each for key, each in self.values.items()}
+        return template % {
+            key: comma.join(each) if isinstance(each, list) else each for key, each in self.values.items()
+        }
 
 
 def note(template: str, **values: Value) -> Note:

@@ -1,0 +1,1 @@
+"""Planners: each turns checked arguments into SwitchBot commands for one family of devices."""

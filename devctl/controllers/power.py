@@ -1,0 +1,91 @@
+"""On and off, and the presses of a remote: the parts that most families have in common."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from devctl.controllers.base import NOTHING, Command, Controller, Plan, command, step
+from devctl.devices import Device, Json, State
+from devctl.notes import note
+from devctl.switchbot.catalog import address_of, model_of
+
+PRESS_GAP = 0.5  # any sooner, and an appliance takes two presses for one
+WAKE_SECONDS = 3.0  # an appliance that is starting up ignores its remote
+
+
+def spaced(commands: Iterable[Command]) -> tuple[Command, ...]:
+    return tuple(replace(each, pause=PRESS_GAP if index else 0.0) for index, each in enumerate(commands))
+
+
+def presses(device: Device, count: int, up: str, down: str) -> tuple[Command, ...]:
+    return spaced([command(device, up if count > 0 else down)] * abs(count))
+
+
+def learned(buttons: Iterable[str]) -> tuple[Command, ...]:
+    return spaced(Command(button, custom=True) for button in buttons)
+
+
+def power_buttons(device: Device, power: str) -> list[str]:
+    """The learned buttons that the owner wants pressed in place of the standard command."""
+    options = device.options
+    return (
+        options.buttons.get(options.on_button if power == "on" else options.off_button, []) if device.infrared else []
+    )
+
+
+def only_toggles(device: Device, power: str) -> bool:
+    other = "off" if power == "on" else "on"
+    return device.options.toggle_only and power_buttons(device, power) in ([], power_buttons(device, other))
+
+
+def power_choices(device: Device) -> tuple[str, ...]:
+    if "turnOn" in model_of(device).commands:
+        return ("on", "off")
+    return tuple(power for power in ("on", "off") if power_buttons(device, power))
+
+
+def switch(device: Device, power: str) -> Plan:
+    _, channel = address_of(device)
+    plan = step(device, "turnOn" if power == "on" else "turnOff", channel or "default", power=power)
+    if buttons := power_buttons(device, power):
+        plan = replace(plan, commands=learned(buttons))
+    if only_toggles(device, power):
+        doubt = note("%(name)s has one power button, so this may have done the opposite.", name=device.name)
+        return replace(plan, outcome={}, notes=(doubt,))
+    return plan
+
+
+class Powered(Controller):
+    """A family that is switched on or off, and then adjusted."""
+
+    wakes_for: tuple[str, ...] = ()  # settings that make no sense on a device that is off
+
+    def supported(self, device: Device) -> set[str]:
+        return self.adjustable(device) | ({"power"} if power_choices(device) else set())
+
+    def choices(self, device: Device, setting: str) -> tuple[str, ...]:
+        if setting == "power" and device.family in self.families:
+            return power_choices(device)
+        return super().choices(device, setting)
+
+    def adjustable(self, device: Device) -> set[str]:
+        """The device's settings other than power."""
+        return set()
+
+    def adjust(self, device: Device, state: State, wanted: Json) -> list[Plan]:
+        """Plan the settings other than power, in the order to send them."""
+        return []
+
+    def build(self, device: Device, state: State, wanted: Json) -> Plan:
+        rest = sum(self.adjust(device, state, wanted), NOTHING)
+        if device.infrared:
+            rest = replace(rest, commands=spaced(rest.commands))
+        if "power" in wanted:
+            if device.infrared and rest.commands:
+                first, *others = rest.commands
+                rest = replace(rest, commands=(replace(first, pause=WAKE_SECONDS), *others))
+            return switch(device, wanted["power"]) + rest
+        if device.infrared or not any(name in self.wakes_for for name in wanted):
+            return rest
+        if state.get("power") == "off":
+            return switch(device, "on") + rest
+        return replace(rest, outcome={"power": "on"} | rest.outcome)

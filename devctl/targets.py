@@ -1,0 +1,176 @@
+"""From the words in a call to the devices they mean. When in doubt it refuses, and says what would be clear."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from rapidfuzz import fuzz, process
+
+from devctl.controllers.base import Controller
+from devctl.controllers.power import only_toggles
+from devctl.devices import Device, Json
+from devctl.notes import Note, Refusal, note
+from devctl.text import clip, fold
+
+__all__ = ["Home", "Targets", "fold", "resolve"]
+
+EVERYTHING = ("all", "everything")
+MOST_WORDS = 2000
+MOST_CANDIDATES = 6
+
+
+class Home:
+    """A household's devices, indexed once by everything that they can be called."""
+
+    def __init__(self, devices: Iterable[Device]) -> None:
+        self.devices = tuple(devices)
+        self.by_id: Mapping[str, Device] = MappingProxyType({each.id: each for each in self.devices})
+        self.rooms = self._index(lambda each: [each.room])  # name -> its devices
+        self.floors = self._index(lambda each: [each.floor])
+        self._ids = self._index(lambda each: [_key(each.id)])
+        self._names = self._index(lambda each: map(_key, _names_of(each)))
+        self._groups = self._index(lambda each: map(_key, (each.room, each.floor, *EVERYTHING)))
+
+    def _index(self, keys: Callable[[Device], Iterable[str]]) -> Mapping[str, tuple[Device, ...]]:
+        index = defaultdict(list)
+        for device in self.devices:
+            for key in set(keys(device)) - {""}:
+                index[key].append(device)
+        return MappingProxyType({key: tuple(devices) for key, devices in index.items()})
+
+    def named(self, word: str) -> tuple[Device, ...]:
+        """The devices with this id, name, alias or Room/Name."""
+        key = _key(word)
+        return self._ids.get(key) or self._names.get(key, ())
+
+    def group(self, word: str) -> tuple[Device, ...]:
+        """The devices in this room or on this floor, or all of them."""
+        return self._groups.get(_key(word), ())
+
+
+@dataclass(frozen=True)
+class Targets:
+    devices: tuple[Device, ...]
+    left_out: tuple[tuple[Device, Note], ...] = ()
+
+
+def resolve(home: Home, words: list[str], controller: Controller | None, arguments: Json, room: str = "") -> Targets:
+    """`controller` is None for a reading. `room` is the speaker's, and only breaks a tie between namesakes."""
+    if not 0 < len(words) <= MOST_WORDS:
+        raise Refusal(note("Name from 1 to %(limit)s devices.", limit=MOST_WORDS))
+    request = _Request(home, controller, arguments, room)
+    chosen: dict[str, Device] = {}
+    left_out: dict[str, tuple[Device, Note]] = {}
+    idle_groups = []
+    for word in {_key(word): word for word in words}.values():
+        if device := request.device_called(word):
+            chosen[device.id] = device
+            continue
+        members = [(each, request.reason_to_leave(each)) for each in home.group(word) if request.concerns(each)]
+        chosen |= {each.id: each for each, reason in members if reason is None}
+        left_out |= {each.id: (each, reason) for each, reason in members if reason}
+        if all(reason for _, reason in members):
+            idle_groups.append((word, members))
+    for word, members in idle_groups:
+        if not any(each.id in chosen for each, _ in members):
+            raise Refusal(_nothing_able(word, members))
+    return Targets(tuple(chosen.values()), tuple(pair for key, pair in left_out.items() if key not in chosen))
+
+
+@dataclass(frozen=True)
+class _Request:
+    home: Home
+    controller: Controller | None
+    arguments: Json
+    room: str
+
+    def concerns(self, device: Device) -> bool:
+        return device.family in self.controller.families if self.controller else device.family != "scene"
+
+    def suits(self, device: Device) -> bool:
+        return bool(self.controller.settings(device)) if self.controller else self.concerns(device)
+
+    def device_called(self, word: str) -> Device | None:
+        """The one device that a word names, or None if it names a group."""
+        named = self.home.named(word)
+        suitable = [each for each in named if self.suits(each)]
+        if not suitable and self.home.group(word):
+            return None
+        if not named:
+            raise Refusal(self._unknown(word))
+        if len(suitable) > 1:
+            here = [each for each in suitable if self.room and fold(each.room) == fold(self.room)]
+            if len(here) != 1:
+                raise Refusal(note("Which one do you mean: %(choices)s?", choices=self._labels(here or suitable)))
+            suitable = here
+        device = (suitable or named)[0]
+        if self.controller and (reason := self.controller.objection(device, self.arguments)):
+            raise Refusal(reason)
+        if not suitable:
+            raise Refusal(note("%(name)s is a scene, so it has nothing to read.", name=device.name))
+        return device
+
+    def reason_to_leave(self, device: Device) -> Note | None:
+        """Why a group does not cover one of its members."""
+        if self.controller is None:
+            return None
+        if reason := self.controller.objection(device, self.arguments):
+            return reason
+        is_switch = device.family in ("plug", "relay", "bot")
+        opens = device.family in ("lock", "garage") and self.arguments.get("action") not in ("lock", "close")
+        if opens or (device.family in ("relay", "bot") and device.options.needs_approval):
+            return note("%(name)s opens only when asked for by name.", name=device.name)
+        if device.family == "scene":
+            return note("%(name)s runs only when asked for by name.", name=device.name)
+        if is_switch and not device.options.in_everything:
+            return note("%(name)s is switched only when asked for by name.", name=device.name)
+        if "power" in self.arguments and only_toggles(device, self.arguments["power"]):
+            return note("%(name)s has one power button, so it is switched only by name.", name=device.name)
+        return None
+
+    def _unknown(self, word: str) -> Note:
+        suitable = [each for each in self.home.devices if self.suits(each)]
+        names = list(dict.fromkeys(name for each in suitable for name in (each.name, each.room, *each.aliases) if name))
+        shown = clip(word)
+        close = process.extract(shown, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=70, limit=3)
+        if close:
+            return note(
+                "I can't find “%(word)s”. Did you mean %(choices)s?", word=shown, choices=[each[0] for each in close]
+            )
+        if suitable:
+            return note("I can't find “%(word)s”. There are: %(choices)s.", word=shown, choices=self._labels(suitable))
+        return note("I can't find “%(word)s”.", word=shown)
+
+    def _labels(self, devices: Sequence[Device]) -> list[str]:
+        """A few devices, each by the shortest label that would pick it alone."""
+        labels = [self._label(each) for each in devices[:MOST_CANDIDATES]]
+        return [*labels, "…"] if len(devices) > MOST_CANDIDATES else labels
+
+    def _label(self, device: Device) -> str:
+        return next((name for name in _names_of(device) if self.home.named(name) == (device,)), _with_id(device))
+
+
+def _nothing_able(word: str, members: Sequence[tuple[Device, Note | None]]) -> Note:
+    if len(members) == 1 and (reason := members[0][1]):
+        return reason
+    if members:
+        names = [each.name for each, _ in members[:MOST_CANDIDATES]]
+        return note(
+            "That can't be done to “%(word)s” as a group. Name one: %(choices)s.", word=clip(word), choices=names
+        )
+    return note("Nothing in “%(word)s” can do that.", word=clip(word))
+
+
+def _names_of(device: Device) -> list[str]:
+    places = [f"{place}/" for place in (device.room, device.floor) if place]
+    return [*(place + name for name in (device.name, *device.aliases) for place in ("", *places)), _with_id(device)]
+
+
+def _with_id(device: Device) -> str:
+    return f"{device.name} ({device.id})"
+
+
+def _key(word: str) -> str:
+    """Spaces are ignored altogether, since Japanese is written with or without them."""
+    return fold(word).replace(" ", "")
