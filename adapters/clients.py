@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import Any
 
 CONNECT_SECONDS = 5.0
+OPENAI_URL = "https://api.openai.com/v1"
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Entry:
         try:
             return resolve_name(self.adapter)(given)
         except ModuleNotFoundError as error:
-            raise LlmError("unreachable", f"{self.label} needs {error.name}, which is not installed.") from error
+            raise LlmError("model", f"{self.label} needs {error.name}, which is not installed.") from error
 
     def _check(self, connection: Connection) -> None:
         for field in self.needs:
@@ -36,6 +36,11 @@ class Entry:
             raise LlmError("key", "The key holds characters that no key has.")
         if connection.base_url and not _is_web_address(connection.base_url):
             raise LlmError("unreachable", "The address must look like http://host:port/path or https://host/path.")
+
+
+def hosted_variables(vendor: str, purpose: str) -> dict[str, str]:
+    prefix = vendor.upper()
+    return {"api_key": f"{prefix}_API_KEY", "model": f"{prefix}_API_MODEL_{purpose}", "base_url": f"{prefix}_BASE_URL"}
 
 
 def _is_web_address(text: str) -> bool:

@@ -113,6 +113,7 @@ class Connection:
     base_url: str = ""
     model: str = ""
     api_version: str = ""
+    voice: str = ""  # for a speech server: one name, or one per language as in "en=alice, ja=hanako"
 
 
 @dataclass(frozen=True)

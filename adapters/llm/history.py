@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count, groupby, takewhile
 
 from adapters.llm.base import AssistantMessage, Json, Message, ToolCall, ToolResult, UserMessage
 
@@ -36,6 +36,11 @@ def _exchange(
         calls.append(ToolCall(call_id, call.name, call.arguments if isinstance(call.arguments, dict) else {}))
         results.append(replace(recorded.get(call.id) or ToolResult("", NO_RESULT, is_error=True), call_id=call_id))
     return [AssistantMessage(message.text, tuple(calls), replay), *results]
+
+
+def by_speaker(messages: Sequence[Message]) -> Iterator[tuple[str, Iterator[Message]]]:
+    """Alternating runs of "user" and "assistant" messages, for formats in which a result is the user's."""
+    return groupby(messages, lambda each: "assistant" if isinstance(each, AssistantMessage) else "user")
 
 
 def woven(parts: list[Json], calls: list[Json], id_key: str) -> list[Json]:

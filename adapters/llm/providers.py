@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from adapters.llm.base import Connection, LlmAdapter
-from adapters.registry import Entry
+from adapters.registry import Entry, hosted_variables
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,7 @@ class Provider(Entry):
 
 
 def _hosted(name: str, label: str, default_model: str, adapter: str) -> Provider:
-    prefix = name.upper()
-    variables = {"api_key": f"{prefix}_API_KEY", "model": f"{prefix}_API_MODEL_CHAT", "base_url": f"{prefix}_BASE_URL"}
-    return Provider(name, label, default_model, ("api_key",), variables, adapter)
+    return Provider(name, label, default_model, ("api_key",), hosted_variables(name, "CHAT"), adapter)
 
 
 _ALL = (

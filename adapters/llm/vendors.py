@@ -1,6 +1,6 @@
 """Each provider behind an HTTP API: a wire format, a client, and what is peculiar to it."""
 
-from adapters.clients import Client, anthropic_client, groq_client, openai_client
+from adapters.clients import OPENAI_URL, Client, anthropic_client, groq_client, openai_client
 from adapters.llm.base import AssistantMessage, Json, ModelInfo, Prompt
 from adapters.llm.reply import MAX_OUTPUT_TOKENS
 from adapters.llm.wire.chat_completions import ChatCompletions
@@ -12,8 +12,7 @@ class OpenAI(Responses):
     name = "openai"
 
     def make_client(self) -> Client:
-        url = self.connection.base_url or "https://api.openai.com/v1"
-        return openai_client(self.connection.api_key, url, self.patience)
+        return openai_client(self.connection.api_key, self.connection.base_url or OPENAI_URL, self.patience)
 
 
 class Azure(Responses):

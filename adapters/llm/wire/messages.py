@@ -1,11 +1,10 @@
 """Anthropic's Messages format."""
 
 from dataclasses import replace
-from itertools import groupby
 from typing import assert_never
 
 from adapters.llm.base import AssistantMessage, Json, LlmError, Message, Prompt, ToolResult, Usage, UserMessage
-from adapters.llm.history import woven
+from adapters.llm.history import by_speaker, woven
 from adapters.llm.remote import RemoteAdapter
 from adapters.llm.reply import MAX_OUTPUT_TOKENS, Draft, Reply
 
@@ -68,14 +67,13 @@ class Messages(RemoteAdapter):
     reply_type = MessagesReply
 
     def body(self, prompt: Prompt) -> Json:
-        turns = groupby(prompt.messages, lambda each: "assistant" if isinstance(each, AssistantMessage) else "user")
         body: Json = {
             "model": self.connection.model,
             "stream": True,
             "max_tokens": MAX_OUTPUT_TOKENS,
             "messages": [
                 {"role": role, "content": [block for message in messages for block in _blocks(message)]}
-                for role, messages in turns
+                for role, messages in by_speaker(prompt.messages)
             ],
             **_CACHED,  # for this turn's later rounds; the mark on the instructions serves every conversation
         }
