@@ -1,5 +1,6 @@
 """Checking a call's arguments against its schema, forgiving only slips whose meaning is certain."""
 
+import contextlib
 import json
 import math
 import re
@@ -65,8 +66,10 @@ def _tidy(value: Any, schema: Json | bool) -> Any:
                 for name, each in value.items()
                 if each is not None or name in required or name not in properties
             }
-        case "array", str() | list():
-            return [_tidy(each, schema.get("items", True)) for each in ([value] if isinstance(value, str) else value)]
+        case "array", str():
+            return _tidy(_as_list(value), schema)
+        case "array", list():
+            return [_tidy(each, schema.get("items", True)) for each in value]
         case "integer" | "number", str() if NUMBER.fullmatch(digits := unicodedata.normalize("NFKC", value).strip()):
             return _tidy(float(digits), schema)
         case "integer" | "number", float() if value.is_integer():
@@ -76,6 +79,15 @@ def _tidy(value: Any, schema: Json | bool) -> Any:
         case _, str() if "enum" in schema and value not in schema["enum"]:
             return next((each for each in schema["enum"] if isinstance(each, str) and fold(each) == fold(value)), value)
     return value
+
+
+def _as_list(text: str) -> list[Any]:
+    """A lone item, or a whole list that was quoted as if it were text."""
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(quoted := json.loads(text), list):
+            _require_plain(quoted, 1)
+            return quoted
+    return [text]
 
 
 def _explain(error: ValidationError) -> Note:

@@ -35,6 +35,8 @@ def read_definition(path: Path) -> Json:
     """{name, description, parameters}, from a file in OpenAI's tool format."""
     with reading(path) as text:
         tool = json.loads(text)
+    if '"$ref"' in text:  # few providers follow one, and a validator would go and fetch it
+        raise FunctionsError(path, "uses $ref; write the schema out in full")
     match tool:
         case {
             "type": "function",

@@ -117,7 +117,9 @@ class _Folder:
             root, entries = yaml.compose(text, yaml.SafeLoader), yaml.safe_load(text)
         except yaml.YAMLError as error:
             raise FunctionsError(self.listing, f"is not valid YAML: {error}") from None
-        if isinstance(entries, dict) and len(entries) < len(root.value):  # PyYAML keeps the last and says nothing
+        if (
+            root and isinstance(entries, dict) and len(entries) < len(root.value)
+        ):  # PyYAML keeps the last and says nothing
             names = [key.value for key, _ in root.value]
             raise FunctionsError(self.listing, f"lists {max(names, key=names.count)} twice")
         return {} if entries is None else entries

@@ -71,5 +71,5 @@ def _schema(name: str, hint: Any) -> Json:
     if origin in (typing.Union, types.UnionType) and len(present) == 1:
         return _schema(name, present[0])
     if origin is Annotated:
-        return _schema(name, inside[0]) | {"description": each for each in inside[1:] if isinstance(each, str)}
+        return _schema(name, inside[0]) | ({"description": inside[1]} if isinstance(inside[1], str) else {})
     raise ValueError(f"needs a type hint for {name}: str, int, float, bool, Literal[...] or a list of one of those")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from types import MappingProxyType
 
 from rapidfuzz import fuzz, process
@@ -29,8 +30,15 @@ class Home:
         self.rooms = self._index(lambda each: [each.room])  # name -> its devices
         self.floors = self._index(lambda each: [each.floor])
         self._ids = self._index(lambda each: [_key(each.id)])
-        self._names = self._index(lambda each: map(_key, _names_of(each)))
-        self._groups = self._index(lambda each: map(_key, (each.room, each.floor, *EVERYTHING)))
+
+    # These two cost the most to build, and a page that only lists devices never needs them.
+    @cached_property
+    def _names(self) -> Mapping[str, tuple[Device, ...]]:
+        return self._index(lambda each: map(_key, _names_of(each)))
+
+    @cached_property
+    def _groups(self) -> Mapping[str, tuple[Device, ...]]:
+        return self._index(lambda each: (_key(each.room), _key(each.floor), *EVERYTHING))
 
     def _index(self, keys: Callable[[Device], Iterable[str]]) -> Mapping[str, tuple[Device, ...]]:
         index = defaultdict(list)

@@ -1,8 +1,11 @@
 """Comparing and quoting what people type."""
 
+import re
 import unicodedata
 
 QUOTE_LIMIT = 60
+# Control characters, line breaks, overrides of writing direction, and halves of a character.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def fold(text: str) -> str:
@@ -12,5 +15,5 @@ def fold(text: str) -> str:
 
 def clip(text: str, limit: int = QUOTE_LIMIT) -> str:
     """Outside text, made short and printable enough to quote in a sentence."""
-    shown = "".join(each if each.isprintable() else " " for each in text[:limit])
+    shown = UNPRINTABLE.sub(" ", text[:limit])
     return f"{shown}…" if len(text) > limit else shown

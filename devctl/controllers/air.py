@@ -32,9 +32,12 @@ class AirController(Powered):
         settings = {name: value for name, value in plan.settings.items() if name not in self.wakes_for}
         if settings == plan.settings:
             return super().undo(device, before, plan)
-        earlier = "level" if before.get("mode") == "manual" and "level" in before else "mode"
-        changed = {earlier: None}
-        return super().undo(device, before, replace(plan, settings=settings | changed, outcome=plan.outcome | changed))
+        # Going back to "manual" or "target" means going back to its level or humidity.
+        earlier = next((name for name, mode in self.implies.items() if mode == before.get("mode")), "mode")
+        changed = replace(
+            plan, settings=settings | {earlier: None}, outcome=plan.outcome | {self.restores[earlier]: None}
+        )
+        return super().undo(device, before, changed)
 
 
 class HumidifierController(AirController):

@@ -1,7 +1,7 @@
 """What every controller shares. A controller only plans: it does no I/O and remembers nothing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -13,6 +13,10 @@ from devctl.text import clip, fold
 # How far a reading may be from what was asked and still count. Motors stop near the mark, and lamps round.
 TOLERANCES = {"position": 5, "brightness": 2, "color_temperature": 100, "speed": 2}
 COLOR_TOLERANCE = 8
+SEQUELS = {
+    "returning": ("charging", "docked"),
+    "paused": ("idle", "charging", "docked"),
+}  # a vacuum may have got further
 SETTLE_SECONDS: dict[Family, float] = {
     "lock": 5, "bot": 6, "curtain": 10, "blind": 10, "shade": 10, "vacuum": 10, "garage": 20, "thermostat": 30,
 }  # fmt: skip
@@ -46,6 +50,10 @@ class Plan:
 
 
 NOTHING = Plan((), {}, {})
+
+
+class LeftAlone(Refusal):
+    """The request does not apply to this device as it now is. In a group, that is no failure."""
 
 
 class Controller(ABC):
@@ -166,7 +174,7 @@ def step(device: Device, name: str, parameter: Any = "default", **settings: Any)
     return Plan((command(device, name, parameter),), settings, dict(settings))
 
 
-def offered_by(device: Device, commands: dict[str, tuple[str, ...]]) -> set[str]:
+def offered_by(device: Device, commands: Mapping[str, Sequence[str]]) -> set[str]:
     """The settings for which the device has any of the listed commands."""
     known = model_of(device).commands
     return {setting for setting, names in commands.items() if any(name in known for name in names)}
@@ -197,9 +205,7 @@ def _matches(key: str, wanted: Any, seen: Any) -> bool:
         pairs = zip(bytes.fromhex(wanted[1:]), bytes.fromhex(seen[1:]), strict=True)
         return all(abs(one - other) <= COLOR_TOLERANCE for one, other in pairs)
     if key == "activity":
-        return seen in {"returning": ("returning", "charging", "docked"), "paused": ("paused", "idle")}.get(
-            wanted, (wanted,)
-        )
+        return wanted == seen or seen in SEQUELS.get(wanted, ())
     return bool(wanted == seen)
 
 

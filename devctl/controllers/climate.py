@@ -36,7 +36,7 @@ class AirconController(Powered):
             known["target_temperature"] = wanted["temperature"]
         if change := wanted.get("temperature_step"):
             known["target_temperature"] = stepped(device, known.get("target_temperature"), change, COLDEST, WARMEST)
-        sent = FIRST_USE | known | {"power": power}
+        sent: State = FIRST_USE | known | {"power": power}
         degrees, mode, fan = sent["target_temperature"], sent["mode"], sent["fan"]
         set_all = command(device, "setAll", f"{degrees},{model_of(device).modes[mode]},{FAN_SPEEDS[fan]},{power}")
         if power == "off":  # filler values must not be remembered as if someone had chosen them

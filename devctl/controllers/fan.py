@@ -70,6 +70,6 @@ def _gear(device: Device, state: State, wanted: Json, gears: int) -> int | None:
 
 def _set_all(device: Device, state: State, wanted: Json) -> Plan:
     gear = _gear(device, state, wanted, SMART_FAN_GEARS) or math.ceil(state.get("speed", 1) * SMART_FAN_GEARS / 100)
-    mode = wanted.get("mode", state.get("mode", "normal"))
+    mode = wanted.get("mode") or state.get("mode", "normal")
     parameter = f"on,{model_of(device).modes[mode]},{gear},{state.get('swing_range', 0)}"
     return step(device, "setAllStatus", parameter, speed=gear * 100 // SMART_FAN_GEARS, mode=mode)

@@ -8,10 +8,10 @@ from devctl.controllers.light import LightController
 from devctl.controllers.media import MediaController
 from devctl.controllers.power import learned, power_choices
 from devctl.controllers.switch import SwitchController
-from devctl.devices import Device, Json, State
+from devctl.devices import Device, Family, Json, State
 from devctl.switchbot.catalog import MODELS, model_of
 
-SWITCHABLE = {
+SWITCHABLE: dict[Family, Controller] = {
     family: controller
     for controller in (
         LightController(), SwitchController(), AirconController(), ThermostatController(), FanController(),

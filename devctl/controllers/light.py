@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from devctl.controllers.base import Plan, offered_by, step, stepped
+from devctl.controllers.base import LeftAlone, Plan, offered_by, step, stepped
 from devctl.controllers.power import Powered, presses
 from devctl.devices import Device, Json, State
 from devctl.notes import Refusal, note
@@ -39,6 +39,7 @@ class LightController(Powered):
     exclusive = (("brightness", "brightness_step"), ("color", "color_temperature", "color_temperature_step"))
     restores = {"brightness": "brightness"}
     wakes_for = tuple(COMMANDS)
+    wakes_itself = True
 
     def adjustable(self, device: Device) -> set[str]:
         return offered_by(device, COMMANDS)
@@ -63,6 +64,8 @@ class LightController(Powered):
     def adjust(self, device: Device, state: State, wanted: Json) -> list[Plan]:
         if device.infrared:
             return [_nudge(device, wanted["brightness_step"])] if "brightness_step" in wanted else []
+        if wanted.get("brightness_step", 0) < 0 and "power" not in wanted and state.get("power") == "off":
+            raise LeftAlone(note("%(name)s is off, so it was not dimmed.", name=device.name))
         levels = {name: wanted[name] for name in ("brightness", "color_temperature") if name in wanted}
         if change := wanted.get("brightness_step"):
             levels["brightness"] = stepped(device, state.get("brightness"), change, 1, 100)

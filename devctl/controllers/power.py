@@ -58,6 +58,7 @@ class Powered(Controller):
     """A family that is switched on or off, and then adjusted."""
 
     wakes_for: tuple[str, ...] = ()  # settings that make no sense on a device that is off
+    wakes_itself = False  # such a setting should switch it on, which saves a trip when its power is not known
 
     def supported(self, device: Device) -> set[str]:
         return self.adjustable(device) | ({"power"} if power_choices(device) else set())
@@ -86,6 +87,6 @@ class Powered(Controller):
             return switch(device, wanted["power"]) + rest
         if device.infrared or not any(name in self.wakes_for for name in wanted):
             return rest
-        if state.get("power") == "off":
+        if state.get("power", "on" if self.wakes_itself else "off") == "off":
             return switch(device, "on") + rest
         return replace(rest, outcome={"power": "on"} | rest.outcome)

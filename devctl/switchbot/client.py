@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import requests
 from requests.adapters import BaseAdapter, HTTPAdapter
-from urllib3.exceptions import MaxRetryError
+from urllib3.exceptions import ConnectTimeoutError
 
 from devctl.controllers.base import Command
 from devctl.devices import Device, Json, State
@@ -43,7 +43,7 @@ class SwitchBot:
         # cookie jar between threads, and follow redirects with our signature.
         self._transport = transport or HTTPAdapter(pool_connections=1, pool_maxsize=POOL_SIZE)
         with requests.Session() as session:
-            self._environment = session.merge_environment_settings(self._base, {}, False, None, None)
+            self._environment: Json = dict(session.merge_environment_settings(self._base, {}, False, None, None))
 
     def devices(self) -> list[Device]:
         return read_devices(self._call("/devices"))
@@ -144,8 +144,8 @@ def _segment(device: Device) -> str:
 
 
 def _network_error(error: Exception) -> SwitchBotError:
-    cause = error.args[0] if error.args else None
-    unconnected = isinstance(cause, MaxRetryError) and not isinstance(error, requests.exceptions.SSLError)
-    if unconnected or isinstance(error, requests.ConnectTimeout | ValueError):
+    cause = getattr(error.args[0], "reason", None) if error.args else None
+    # urllib3 counts a refused connection and an unknown host as kinds of ConnectTimeoutError.
+    if isinstance(cause, ConnectTimeoutError) or isinstance(error, ValueError):
         return SwitchBotError(note("SwitchBot could not be reached."), "unreachable", passing=True)
     return SwitchBotError(note("SwitchBot did not answer."), "unreachable", may_have_run=True, passing=True)

@@ -15,7 +15,7 @@ TELLTALES = {"curtainDevicesIds": "Curtain", "blindTiltDevicesIds": "Blind Tilt"
 def read_devices(body: object) -> list[Device]:
     if not isinstance(body, dict) or all(body.get(key) is None for key in ("deviceList", "infraredRemoteList")):
         raise unreadable()
-    devices = {}
+    devices: dict[str, Device] = {}
     for key, infrared in (("deviceList", False), ("infraredRemoteList", True)):
         for entry in _entries([] if body.get(key) is None else body[key], "deviceId"):
             devices |= {each.id: each for each in _devices_in(entry, infrared)}
