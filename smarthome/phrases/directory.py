@@ -1,0 +1,148 @@
+"""A home's own words, and its devices indexed by everything that can be said of them."""
+
+import itertools
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from devctl.devices import Device
+from devctl.targets import Home
+from smarthome.phrases import kinds
+from smarthome.phrases.language import Language, languages, nouns
+from smarthome.phrases.lexicon import Lexicon, Sense, Senses, joined, key_of, pieces_of, skim
+from smarthome.phrases.words import has
+
+Trait = tuple[str, str]  # such as ("kind", "lamp"), ("place", "kitchen"), ("word", "roborock")
+Ids = frozenset[str]
+
+
+class Directory:
+    def __init__(self, home: Home, routines: Sequence[str]) -> None:
+        self.home = home
+        self.everything: Ids = frozenset(home.by_id)
+        self.described: dict[str, frozenset[Trait]] = {}  # what each device's name says of it
+        self._index: defaultdict[Trait, set[str]] = defaultdict(set)
+        self._own_words: defaultdict[str, dict[str, Sense]] = defaultdict(dict)  # key -> slot -> sense
+        self._lexicons: dict[str, Lexicon] = {}
+        self._add_places()
+        for device in home.devices:
+            self._add_device(device)
+        for name in routines:
+            self._own_words[key_of(name)]["routine_name"] = {"routine_name": name}
+
+    def having(self, slot: str, value: str) -> Ids:
+        return frozenset(self._index.get((slot, value), ()))
+
+    def in_room(self, room: str) -> Ids:
+        return self.having("room", key_of(room))
+
+    def in_order(self, ids: Ids) -> list[Device]:
+        return [device for device in self.home.devices if device.id in ids]
+
+    def lexicon(self, language: Language) -> Lexicon:
+        """The home's names. Where one is also a word of the language, this decides what it means."""
+        if language.code not in self._lexicons:
+            known = language.lexicon.entries
+            entries = {key: _senses(own, known.get(key, ())) for key, own in self._own_words.items() if key}
+            self._lexicons[language.code] = Lexicon(entries)
+        return self._lexicons[language.code]
+
+    def _add_places(self) -> None:
+        """A room answers to its synonyms. "Bedroom 2" is "the bedroom" only where no room is called just that."""
+        partly: defaultdict[Trait, set[str]] = defaultdict(set)
+        for name, devices in (*self.home.rooms.items(), *self.home.floors.items()):
+            ids, traits = {device.id for device in devices}, list(_traits_of(name))
+            self._add_name("room", name, ids, {})
+            for trait in traits:
+                if trait[0] == "place":
+                    (self._index if len(traits) == 1 else partly)[trait] |= ids
+        if master := self._index.get(("place", "master_bedroom")):
+            partly["place", "bedroom"] |= master
+        elif bedroom := self._index.get(("place", "bedroom")):
+            partly["place", "master_bedroom"] |= bedroom
+        self._index.update(partly | self._index)
+        self._rooms = set(self._index)
+
+    def _add_device(self, device: Device) -> None:
+        traits = {("kind", device.family), *(("kind", k) for k, f in kinds.FAMILIES.items() if device.family in f)}
+        for name in (*device.aliases, device.name):
+            said = list(_traits_of(name))
+            self._add_name("name", name, {device.id}, {"kind_too": value for slot, value in said if slot == "kind"})
+            self.described[device.id] = frozenset(said)
+            traits |= _kinds_given(device, [value for slot, value in said if slot == "kind"])
+            traits |= {each for each in said if each[0] != "kind" and not (device.room and each in self._rooms)}
+        for trait in traits:
+            self._index[trait].add(device.id)
+            if trait[0] == "word":
+                self._own_words[trait[1]]["word"] = {"word": trait[1]}
+        for slot, names in (("station", device.options.stations), ("button", device.options.buttons)):
+            for name in names:
+                self._own_words[key_of(name)][slot] = {slot: name}
+
+    def _add_name(self, slot: str, name: str, ids: set[str], extra: Sense) -> None:
+        pieces = pieces_of(name)
+        key = joined(pieces)
+        self._index[slot, key] |= ids
+        spelled = [
+            [word if piece == digits else piece for piece in pieces] for digits in pieces for word in _spelled(digits)
+        ]
+        for each in (key, *map(joined, spelled)):
+            self._own_words[each][slot] = {slot: key, **extra}
+
+
+def _senses(own: dict[str, Sense], known: Senses) -> Senses:
+    """A name beats a word of the language, unless that word is a kind or a place: a "Fan" is still one of the fans."""
+    extras = tuple(own[slot] for slot in ("routine_name", "station", "button") if slot in own)
+    if "room" in own:
+        return ({**own["room"], **({"name_too": own["name"]["name"]} if "name" in own else {})}, *extras)
+    if "name" in own and not has(known, ("kind", "place")):
+        return (own["name"], *(each for each in known if has([each], ("do", "verb"))), *extras)
+    return (*(known or ([own["word"]] if "word" in own else [])), *extras)
+
+
+def _kinds_given(device: Device, named: list[str]) -> Iterable[Trait]:
+    if device.family in kinds.SWITCHED:
+        given = [kind for kind in named if kind not in ("plug", "switch")][-1:]  # a "Fan Heater" is a heater
+        given += ["light"] if given == ["lamp"] else []
+    else:
+        given = [kind for kind in named if kind in kinds.NAMEABLE.get(device.family, ())]
+    return {("kind", kind) for kind in given}
+
+
+def _traits_of(name: str) -> Iterator[Trait]:
+    phrases = skim(pieces_of(name), nouns())
+    for script, group in itertools.groupby(phrases, lambda each: "" if each.senses else _script(each.key)):
+        if not script:
+            yield from ((s, v) for each in group for s, v in each.senses[0].items() if s in ("kind", "place", "label"))
+        else:
+            keys = [each.key for each in group]
+            words = keys if script in ("LATIN", "DIGIT") else ["".join(keys)]
+            yield from (("word", word) for word in words if word not in _small_words())
+
+
+def _script(piece: str) -> str:
+    return unicodedata.name(piece[0], "?").replace("-", " ").split()[0]
+
+
+@cache
+def _small_words() -> frozenset[str]:
+    """Those that say nothing in a name, such as "smart" and の."""
+    entries = (entry for language in languages().values() for entry in language.lexicon.entries.items())
+    return frozenset(key for key, senses in entries if not all(senses) or has(senses, ("link",)))
+
+
+def _spelled(digits: str) -> list[str]:
+    return _number_words().get(digits, [])
+
+
+@cache
+def _number_words() -> dict[str, list[str]]:
+    """Speech gives "bedroom two" for Bedroom 2."""
+    words = defaultdict(list)
+    for language in languages().values():
+        for key, senses in language.lexicon.entries.items():
+            for sense in senses:
+                if "number" in sense and "unit" not in sense:
+                    words[sense["number"]].append(key)
+    return dict(words)

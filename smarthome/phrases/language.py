@@ -1,0 +1,145 @@
+"""Loads the languages, each of which is a folder of YAML under languages/."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from smarthome.phrases.lexicon import Lexicon, Sense, Senses, key_of, pieces_of, segment
+
+FOLDER = Path(__file__).parent / "languages"
+_RULE = re.compile(r"<(\w+)>")
+_SYNTAX = re.compile(r"([()\[\]|])")
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    letters: re.Pattern[str]
+    verb_last: bool  # verbs and particles follow what they govern, as in Japanese
+    says: Mapping[str, str]  # our own questions
+    examples: Mapping[str, list[str]]  # function -> sentences, with {name} for a device
+    saving: list[tuple[str, str]]  # what comes before and after the name of a new routine, longest first
+    rules: Mapping[str, str]
+    words: Mapping[str, list[str]]  # tags -> templates
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        entries: defaultdict[str, list[Sense]] = defaultdict(list)
+        for tags, templates in self.words.items():
+            sense = {slot: value for slot, _, value in (tag.partition("=") for tag in tags.split()) if slot != "filler"}
+            for template in templates:
+                for key in expand(template, self.rules):
+                    if sense not in entries[key]:
+                        entries[key].append(sense)
+        return Lexicon({key: tuple(senses) for key, senses in entries.items()})
+
+
+def expand(template: str, rules: Mapping[str, str]) -> list[str]:
+    """The key of every phrase that a template allows: (one|other), [optional] and <rule>."""
+    while _RULE.search(template):
+        template = _RULE.sub(lambda match: f"({rules[match[1]]})", template)
+    # Each open bracket holds its finished alternatives and the one being read.
+    finished: list[list[str]] = [[]]
+    current = [[""]]
+    for part in filter(None, _SYNTAX.split(template)):
+        if part in "([":
+            finished.append([""] if part == "[" else [])
+            current.append([""])
+        elif part == "|":
+            finished[-1] += current[-1]
+            current[-1] = [""]
+        else:
+            endings = finished.pop() + current.pop() if part in ")]" else [_key_of(part)]
+            current[-1] = [start + ending for start in current[-1] for ending in endings]
+    [alternatives], [last] = finished, current
+    return [key for key in alternatives + last if key]
+
+
+_key_of = cache(key_of)
+
+
+def load_language(folder: Path) -> Language:
+    data: dict[str, Any] = {}
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    for path in sorted(folder.glob("*.yaml")):
+        # The base loader reads only strings, so `on`, `off` and `no` stay words.
+        content = yaml.load(path.read_bytes(), yaml.CBaseLoader)
+        for tags, templates in content.pop("words", {}).items():
+            words[tags] += templates.split(",")
+        data |= content
+    edges = ((before, after) for before in data["saving"]["before"] for after in data["saving"]["after"])
+    saving = sorted(edges, key=lambda pair: -len("".join(pair)))
+    verb_last = data["verb"] == "last"
+    return Language(
+        folder.name,
+        re.compile(data["letters"]),
+        verb_last,
+        data["says"],
+        data["examples"],
+        saving,
+        data["rules"],
+        words,
+    )
+
+
+@cache
+def languages() -> dict[str, Language]:
+    return {folder.name: load_language(folder) for folder in sorted(FOLDER.iterdir()) if folder.is_dir()}
+
+
+@cache
+def nouns() -> Lexicon:
+    """The words of every language that may describe a device, since a name can be in any of them."""
+    entries: dict[str, Senses] = {}
+    for language in languages().values():
+        for key, senses in language.lexicon.entries.items():
+            if found := tuple(each for each in senses if {"kind", "place", "label"} & set(each) and "do" not in each):
+                entries.setdefault(key, found)
+    return Lexicon(entries)
+
+
+def language_of(text: str, default: str = "en") -> str:
+    """The language whose letters are used. In a mixture it is the one that supplies the grammar, not the names."""
+    return next((language.code for language in languages_in(text[:400])), default)
+
+
+def languages_in(text: str) -> list[Language]:
+    """Those whose letters appear, the likeliest first."""
+    pieces = pieces_of(text)
+    written = [each for each in languages().values() if any(map(each.letters.match, pieces))]
+    return sorted(written, key=lambda each: _grammar_in(pieces, each), reverse=True) if len(written) > 1 else written
+
+
+def _grammar_in(pieces: list[str], language: Language) -> tuple[int, bool, int]:
+    own = [piece if language.letters.match(piece) else "\0" for piece in pieces]
+    found = [phrase for start in range(len(own)) for _, phrase in language.lexicon.matches(own, start)]
+    telling = {
+        phrase.key for phrase in found if any({"verb", "is", "ask", "article"} & set(each) for each in phrase.senses)
+    }
+    return len(telling), bool(own) and own[-1] != "\0", len(own) - own.count("\0")
+
+
+def is_yes(text: str) -> bool:
+    return _is_only(text, "yes")
+
+
+def is_no(text: str) -> bool:
+    return _is_only(text, "no")
+
+
+def _is_only(text: str, reply: str) -> bool:
+    """The whole message is this reply, give or take a "please" and a full stop."""
+    pieces = pieces_of(text) if len(text) <= 60 else []
+    for language in languages().values():
+        phrases = segment(pieces, [language.lexicon]) or []
+        replies = [any(sense.get("reply") == reply for sense in phrase.senses) for phrase in phrases]
+        asides = [any(sense in ({"polite": ""}, {"join": "pause"}) for sense in phrase.senses) for phrase in phrases]
+        if any(replies) and all(map(max, replies, asides)):
+            return True
+    return False

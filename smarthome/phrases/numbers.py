@@ -1,0 +1,88 @@
+"""Joins number words, units and their prepositions into single words: a quantity, a length of time or a clock time."""
+
+from collections.abc import Sequence
+
+from smarthome.phrases.lexicon import Sense
+from smarthome.phrases.results import Declined
+from smarthome.phrases.words import has
+
+SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600}
+MOST_DIGITS = 8
+
+
+def with_quantities(words: Sequence[Sense], verb_last: bool) -> list[Sense]:
+    if not has(words, ("number", "clock", "unit", "half_past")) and not any(w.get("link") == "from" for w in words):
+        return list(words)
+    joined: list[Sense] = []
+    for word in words:
+        if len(word.get("number", "")) > MOST_DIGITS:
+            raise Declined
+        if joined and (both := _join(joined[-1], word)):
+            joined[-1] = both
+        else:
+            joined.append(word)
+    joined = _with_links(_with_times(joined), verb_last)
+    if any(("unit" in word and "number" not in word) or "half_past" in word for word in joined):
+        raise Declined
+    return joined
+
+
+def _join(first: Sense, second: Sense) -> Sense | None:
+    if "number" not in first or "unit" in first:
+        return None
+    if "number" not in second:
+        return {**first, **second} if "unit" in second else None
+    if "digits" in second or "unit" in second:
+        return None
+    total, part = float(first["number"]), float(second["number"])
+    if "multiplies" in second:  # "two hundred", and the 十 of 百二十
+        small = total % (part * 10)
+        return {"number": f"{total - small + (small or 1) * part:g}"} if small < 10 else None
+    fits = total >= 10 and total % (10 if part < 10 else 100) == 0 and (total > 10 or "multiplies" in first)
+    return {"number": f"{total + part:g}"} if fits and "digits" not in first else None
+
+
+def _with_times(words: Sequence[Sense]) -> list[Sense]:
+    result: list[Sense] = []
+    for word in words:
+        last, unit = result[-1] if result else {}, word.get("unit", "")
+        is_bare = "number" in word and not unit
+        if "hour" in last and (is_bare or "half_past" in word or (unit == "minutes" and "number" in word)):
+            result[-1] = {"clock": f"{last['hour']}:{word.get('number', '30')}"}
+        elif is_bare and "number" in last and "unit" not in last:  # "seven thirty"
+            result[-1] = {"clock": f"{last['number']}:{word['number']}"}
+        elif "half_day" in word and "number" in last and "unit" not in last:
+            result[-1] = {"clock": f"{last['number']}:0", **word}
+        elif "half_past" in word and "seconds" in last:
+            result[-1] = {"seconds": str(float(last["seconds"]) + float(last["each"]) / 2), "each": "0"}
+        elif unit == "oclock" and "number" in word:
+            result.append({"clock": f"{word['number']}:0", "hour": word["number"]})
+        elif unit in SECONDS and "number" in word:
+            seconds = float(word["number"]) * SECONDS[unit] + (
+                float(result.pop()["seconds"]) if "seconds" in last else 0
+            )
+            result.append(
+                {"seconds": str(seconds), "each": str(SECONDS[unit]), "link": "for" if "lasting" in word else ""}
+            )
+        else:
+            result.append(word)
+    return result
+
+
+def _with_links(words: Sequence[Sense], verb_last: bool) -> list[Sense]:
+    """Each quantity takes the link that governs it. The old value in "from blue to red" is dropped."""
+    ordered = list(reversed(words) if verb_last else words)
+    result: list[Sense] = []
+    for index, word in enumerate(ordered):
+        before = result[-1] if result else {}
+        link = before.get("link", "") if before.keys() == {"link"} else ""
+        if link == "from" and has([word], ("number", "color", "white", "level", "mode", "of")):
+            if "of" not in word:
+                result.pop()
+        elif "number" in word or "seconds" in word:
+            beside = [before, *ordered[index + 1 : index + 2]]
+            anchor = "beside" if has(beside, ("of", "it", "mode")) or before.get("do") in ("more", "less") else ""
+            result.append({**word, "link": word.get("link") or link or anchor})
+        else:
+            result.append(word)
+    return result[::-1] if verb_last else result

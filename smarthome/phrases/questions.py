@@ -1,0 +1,114 @@
+"""A question about the home: what is being asked, and of which devices."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from devctl.devices import Device
+from smarthome.phrases import kinds
+from smarthome.phrases.clauses import items_of
+from smarthome.phrases.directory import Ids
+from smarthome.phrases.lexicon import Sense
+from smarthome.phrases.results import Declined, Form, Question
+from smarthome.phrases.targets import Scene
+from smarthome.phrases.words import NOUNS, PLACES, THINGS, TIME, VALUES, Tags
+
+# The state that a word asks after, as each reading would put it. The first reading that the devices have is used.
+STATES = {
+    "on": {"power": "on"},
+    "off": {"power": "off"},
+    "open": {"door": "open", "position": "open"},
+    "close": {"door": "closed", "position": "closed"},
+    "lock": {"lock": "locked"},
+    "engage": {"lock": "locked", "power": "on"},
+    "unlock": {"lock": "unlocked"},
+    "dock": {"activity": "docked"},
+    "cleaning": {"activity": "cleaning"},
+    "charging": {"activity": "charging"},
+}
+
+
+def is_question(tags: Tags) -> bool:
+    if "ensure" in tags:
+        return False
+    if tags.any("is", "ask"):
+        return True
+    if tags.any("verb", "get", "remark", "passive"):
+        return False
+    asks_for_reading = "of" in tags and not tags.any("do", "degree", *VALUES)
+    return asks_for_reading or ("polite" not in tags and ("query" in tags or tags.all("state") == {""}))
+
+
+def question_of(words: Sequence[Sense], verb_last: bool, scene: Scene) -> tuple[Question, Ids]:
+    tags = Tags(words)
+    if tags.any("remark", "except", "degree", "amount", *TIME, *VALUES) or _commands(words):
+        raise Declined
+    for about, wanted in _readings(tags, scene):
+        form = _form(tags, wanted)
+        found = [_devices(scene, Tags(item), about, form) for item in items_of(words, verb_last)]
+        if found and all(found):
+            return Question(about, form, wanted), frozenset().union(*found)
+    raise Declined
+
+
+def _commands(words: Sequence[Sense]) -> bool:
+    """A verb belongs in a question only as part of a state, as in 「開いている」."""
+    following = [*words[1:], {}]
+    return any(
+        "verb" in word and ("is" not in then or "ask" in then) for word, then in zip(words, following, strict=True)
+    )
+
+
+def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
+    state, of = tags.one("do") or "".join(tags.all("state")), tags.one("of")
+    if of in ("motion", "leak"):
+        return [(of, "detected")] if state in ("", "detected") else []
+    if of:
+        if state and not (state == "open" and of == "position"):
+            return []
+        named = scene.matching(tags)[1] if tags.any(*THINGS) else frozenset()
+        is_setting = of == "temperature" and named and not scene.able(named, lambda each: _reports(each, of))
+        return [("target_temperature" if is_setting else of, "")]
+    if not state:
+        return [("power" if "power" in tags else "", "")] if tags.any(*THINGS) or "here" in tags else []
+    if state in ("open", "close") and _means_the_lock(tags, scene):
+        state = "unlock" if state == "open" else "lock"
+    return list(STATES.get(state, {}).items())
+
+
+def _means_the_lock(tags: Tags, scene: Scene) -> bool:
+    """An open lock is unlocked, while an open door is ajar."""
+    named = scene.directory.having("name", tags.one("name"))
+    return "lock" in tags.all("kind") or any(("kind", "lock") in scene.directory.described[each] for each in named)
+
+
+def _form(tags: Tags, wanted: str) -> Form:
+    asked = tags.all("ask")
+    counted = next((form for form in ("how_many", "any", "which") if form in asked), "")
+    if not wanted:
+        if counted in ("how_many", "any"):
+            raise Declined
+        return "value"
+    if not counted and not tags.any(*NOUNS, "it") and "value" in asked:  # "What's on?"
+        return "which"
+    return cast(Form, counted or ("all" if "all" in tags else "yes_no"))
+
+
+def _reports(device: Device, about: str) -> bool:
+    signs = kinds.READINGS.get(about, ())
+    return (
+        device.family in signs or any(sign in device.type for sign in signs) or not (about or device.family == "scene")
+    )
+
+
+def _devices(scene: Scene, tags: Tags, about: str, form: Form) -> Ids:
+    """Reading does no harm, so where a command would ask which device, a question reads them all."""
+    strict, loose = (scene.able(each, lambda device: _reports(device, about)) for each in scene.matching(tags))
+    found = strict or loose
+    if not tags.any(*NOUNS) and form in ("value", "yes_no"):
+        if last := scene.last & found:
+            return last
+        if about not in ("temperature", "humidity", "co2", "leak", "motion", "channel"):
+            return found if len(found) == 1 else frozenset()
+    if tags.any(*PLACES, "all") or form not in ("value", "yes_no"):
+        return found
+    return found & (scene.here or frozenset()) or found
