@@ -83,9 +83,9 @@ class Phrasebook:
 
     def _meaning(self, words: list[Sense], language: Language, request: Json, context: Context) -> Understood:
         scene, tags = self._scene(context, request), Tags(words)
+        check_grammar(words, language.verb_last)
         if tags.any(*errands.SLOTS):
             return Understood(language.code, (errands.errand_of(words, scene),))
-        check_grammar(words, language.verb_last)
         if is_question(tags):
             question, ids = question_of(words, language.verb_last, scene)
             devices = [device.id for device in self._directory.in_order(ids)]

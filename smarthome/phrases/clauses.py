@@ -25,9 +25,8 @@ class Clause:
     @property
     def acts(self) -> bool:
         """It says what to do. A noun such as "heating" has a value in it, and yet does not."""
-        return any(
-            "do" in w or "brew" in w or "draw" in w or (has([w], VALUES) and "kind" not in w) for w in self.words
-        )
+        brews = self.has(("brew",)) and any(word.get("kind") == "coffee" for word in self.words)
+        return brews or any(has([w], ("do", "draw")) or (has([w], VALUES) and "kind" not in w) for w in self.words)
 
     @property
     def leads_with_verb(self) -> bool:
@@ -40,6 +39,8 @@ def clauses_of(words: Sequence[Sense], verb_last: bool) -> list[Clause]:
     for clause in clauses:
         if clause.has(("except",)):
             clause.exceptions = exceptions
+    if not clauses:
+        raise Declined
     return _shared(_without_remarks(clauses), verb_last)
 
 
@@ -76,7 +77,7 @@ def _split(words: Sequence[Sense], verb_last: bool) -> list[Clause]:
     clauses = [Clause()]
     for word in words:
         current = clauses[-1]
-        if "join" in word or "because" in word:
+        if has([word], ("join", "aside")):
             joiner = word.get("join", "pause")
             if current.words:
                 clauses.append(Clause(joiner=joiner))
@@ -126,7 +127,7 @@ def _complete_each_other(first: Clause, second: Clause) -> bool:
 
 
 def _without_remarks(clauses: list[Clause]) -> list[Clause]:
-    """ "It's too dark" is a request when it stands alone. Beside a request, it only says what that is about."""
+    """Alone, "it's too dark" is a request. Beside a request, it only says what that is about."""
     remarks = [clause for clause in clauses if clause.has(("remark",))]
     requests = [clause for clause in clauses if not clause.has(("remark",))]
     if any(remark.acts or remark.has(TIME) for remark in remarks):

@@ -11,6 +11,7 @@ from devctl.notes import Refusal
 from devctl.targets import resolve
 from smarthome.phrases.clauses import Clause
 from smarthome.phrases.directory import Ids
+from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.orders import Order, order_of, usual_kind
 from smarthome.phrases.results import Context, Declined, Request
 from smarthome.phrases.settings import POWER, settings_for
@@ -57,12 +58,14 @@ class Commands:
         return _requests(_timed(groups, clauses[0]))
 
     def _steps(self, scene: Scene, clause: Clause, tags: Tags, order: Order) -> list[Step]:
-        _check_complete(tags, order)
+        _check_complete(tags, order, follows_on=bool(scene.last) and not tags.any(*PLACES))
         kind = usual_kind(order)
-        if order.action in POWER and not kind and _means_everything(tags):
+        if order.action in ("on", "off", "shut") and not kind and _means_everything(tags):
             return self._everything(scene, clause, tags, POWER[order.action])
         if order.action == "lock" and not tags.any(*THINGS, "it", "here"):
             tags = Tags([*clause.words, {"all": ""}])
+        if "vacuum" in tags.all("kind") and not tags.any("name", "word"):
+            tags = _for_the_vacuum(scene, clause, tags)
         if nearby := scene.place(Tags(clause.nearby)):
             scene = replace(scene, here=nearby)
         meaning = cache(lambda family: settings_for(order, family))
@@ -79,7 +82,7 @@ class Commands:
             if (found := meaning(each.family))
         ]
         opens_several = len(steps) > 1 and any(_opens_a_door(step) for step in steps)
-        if not steps or opens_several:
+        if not steps or opens_several or ("both" in tags and len(steps) != 2):
             raise Declined
         return steps
 
@@ -88,17 +91,7 @@ class Commands:
         settings, home = {"power": power}, scene.directory.home
         if namesakes := scene.directory.having("name", tags.one("name_too")) if "all" not in tags else None:
             return [Step("set_power", each.id, settings) for each in scene.directory.in_order(namesakes)]
-        place = scene.place(tags)
-        if place is None and "here" in tags:
-            raise Declined
-        groups = [name for name, devices in (home.rooms | home.floors).items() if {d.id for d in devices} == place]  # type: ignore[operator]
-        group = (
-            "all"
-            if place is None or ("home" in tags and place == scene.directory.everything)
-            else next(iter(groups), "")
-        )
-        if not group:
-            raise Declined
+        group = _group_named(scene, tags)
         if not clause.exceptions:
             return [Step("set_power", group, settings)]
         try:
@@ -111,23 +104,26 @@ class Commands:
         return [Step("set_power", device.id, settings) for device in scene.directory.in_order(ids)]
 
 
-def _with_kind_from(before: Clause | None, clause: Clause) -> list[Json]:
+def _with_kind_from(before: Clause | None, clause: Clause) -> list[Sense]:
     """In "turn the hall light on and the kitchen off", the kitchen is its light."""
     lacks_kind = before and clause.has(PLACES) and not clause.has(THINGS | {"about", "of", "all"})
-    return [*map(dict, clause.words), *map(dict, before.only(("kind", "kind_too")) if before and lacks_kind else [])]
+    return clause.words + (before.only(("kind", "kind_too")) if before and lacks_kind else [])
 
 
-def _check_complete(tags: Tags, order: Order) -> None:
+def _check_complete(tags: Tags, order: Order, follows_on: bool) -> None:
     """Refuse fragments that only happen to be made of our words, such as "cool" or "the vacuum can clean"."""
-    is_aimed = tags.any(*NOUNS, "of", "it")
-    if not is_aimed and (not order.action or "adjective" in tags) and not order.station and not order.button:
-        if "verb" not in tags or order.mode == "cool":
-            raise Declined
-    if ("modal" in tags and "passive" not in tags) or ("query" in tags and "polite" not in tags):
-        raise Declined
-    if order.action == "play" and "about" in tags:  # "play a song" wants one chosen
-        raise Declined
-    if order.action in ("open", "close", "unlock") and not tags.any(*NOUNS, "it", "verb"):
+    is_aimed = tags.any(*THINGS, "of", "about") or follows_on
+    is_bare_value = not order.action and not (order.station or order.button)
+    faults = (
+        "vague" in tags and not (tags.any(*THINGS, "of") or follows_on or tags.all("about") - {"light"}),
+        order.sign and not (is_aimed or tags.any("it", "amount", *PLACES) or tags.all("degree") and "do" in tags),
+        is_bare_value and not tags.any(*NOUNS, "of", "it") and ("verb" not in tags or order.mode == "cool"),
+        order.action in ("open", "close", "unlock") and not tags.any(*THINGS, "room", "place") and not follows_on,
+        order.action == "play" and "about" in tags and "resumes" not in tags,  # "play a song" wants one chosen
+        "modal" in tags and "passive" not in tags,
+        "query" in tags and "polite" not in tags,
+    )
+    if any(faults):
         raise Declined
 
 
@@ -135,6 +131,28 @@ def _means_everything(tags: Tags) -> bool:
     if tags.any("name", "label", "word", "about", "it", "of") or tags.all("kind") - {"everything"}:
         return False
     return tags.any(*PLACES, "all")
+
+
+def _for_the_vacuum(scene: Scene, clause: Clause, tags: Tags) -> Tags:
+    """A home's only vacuum cleans every room on its floor, wherever it is kept."""
+    vacuums, place = scene.directory.in_order(scene.directory.having("kind", "vacuum")), scene.place(tags)
+    if (
+        len(vacuums) != 1
+        or not place
+        or vacuums[0].floor not in {each.floor for each in scene.directory.in_order(place)}
+    ):
+        return tags
+    return Tags({slot: value for slot, value in word.items() if slot not in PLACES} for word in clause.words)
+
+
+def _group_named(scene: Scene, tags: Tags) -> str:
+    place, home = scene.place(tags), scene.directory.home
+    if not tags.any("place", "room", "here"):
+        return "all"
+    for name, devices in (*home.rooms.items(), *home.floors.items()):
+        if {device.id for device in devices} == place:
+            return name
+    raise Declined
 
 
 def _kept(scene: Scene, tags: Tags, order: Order) -> Ids:
@@ -188,6 +206,8 @@ def _grouped(steps: Sequence[Step]) -> list[Request]:
     settings: dict[tuple[str, str], Json] = {}
     for step in steps:
         known = settings.setdefault((step.function, step.target), {})
+        if (known.get("action"), step.settings.get("action")) == ("stop", "dock"):  # docking stops it
+            known.clear()
         if any(known.get(name, value) != value for name, value in step.settings.items()):
             raise Declined
         known |= step.settings

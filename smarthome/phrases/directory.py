@@ -68,17 +68,28 @@ class Directory:
         traits = {("kind", device.family), *(("kind", k) for k, f in kinds.FAMILIES.items() if device.family in f)}
         for name in (*device.aliases, device.name):
             said = list(_traits_of(name))
-            self._add_name("name", name, {device.id}, {"kind_too": value for slot, value in said if slot == "kind"})
+            named = [value for slot, value in said if slot == "kind"]
+            if not _ends_in_a_reading(device, name):
+                self._add_name("name", name, {device.id}, {"kind_too": named[-1]} if named else {})
             self.described[device.id] = frozenset(said)
-            traits |= _kinds_given(device, [value for slot, value in said if slot == "kind"])
+            traits |= _kinds_given(device, named)
             traits |= {each for each in said if each[0] != "kind" and not (device.room and each in self._rooms)}
-        for trait in traits:
+        for trait in traits | self._labels_implied(device):
             self._index[trait].add(device.id)
             if trait[0] == "word":
                 self._own_words[trait[1]]["word"] = {"word": trait[1]}
         for slot, names in (("station", device.options.stations), ("button", device.options.buttons)):
             for name in names:
                 self._own_words[key_of(name)][slot] = {slot: name}
+
+    def _labels_implied(self, device: Device) -> set[Trait]:
+        """A light with no name of its own is its room's ceiling light, and the lock at the entrance is the front door."""
+        is_plain = all(slot == "place" or value == "light" for slot, value in self.described[device.id])
+        if device.family == "light" and (is_plain or "Ceiling" in device.type):
+            return {("label", "ceiling")}
+        is_at_entrance = device.id in self._index.get(("place", "entrance"), ())
+        is_labelled = any(slot in ("label", "word") for slot, _ in self.described[device.id])
+        return {("label", "front")} if device.family == "lock" and is_at_entrance and not is_labelled else set()
 
     def _add_name(self, slot: str, name: str, ids: set[str], extra: Sense) -> None:
         pieces = pieces_of(name)
@@ -94,11 +105,20 @@ class Directory:
 def _senses(own: dict[str, Sense], known: Senses) -> Senses:
     """A name beats a word of the language, unless that word is a kind or a place: a "Fan" is still one of the fans."""
     extras = tuple(own[slot] for slot in ("routine_name", "station", "button") if slot in own)
+    namesake = {"name_too": own["name"]["name"]} if "name" in own else {}
     if "room" in own:
-        return ({**own["room"], **({"name_too": own["name"]["name"]} if "name" in own else {})}, *extras)
-    if "name" in own and not has(known, ("kind", "place")):
+        return ({**own["room"], **namesake}, *extras)
+    if has(known, ("kind", "place")):
+        return (*({**each, **namesake} for each in known), *extras)
+    if "name" in own:
         return (own["name"], *(each for each in known if has([each], ("do", "verb"))), *extras)
     return (*(known or ([own["word"]] if "word" in own else [])), *extras)
+
+
+def _ends_in_a_reading(device: Device, name: str) -> bool:
+    """A meter called "Thermostat Temperature" must not swallow "set the thermostat temperature to 22"."""
+    last = "".join(pieces_of(name)[-1:]) if device.family == "sensor" and " " in name else ""
+    return any(has(language.lexicon.entries.get(last, ()), ("of",)) for language in languages().values())
 
 
 def _kinds_given(device: Device, named: list[str]) -> Iterable[Trait]:

@@ -19,12 +19,12 @@ def errand_of(words: Sequence[Sense], scene: Scene) -> Request:
     others = {slot for word in words for slot in word} - {"polite", "article", "join", "link", "wake", "get", "query"}
     if others == {"special"}:
         return Request(tags.one("special"), {})
-    if "routine_name" in tags and others <= {"routine_name", "routine", "verb", "do"}:
-        if tags.all("do") <= {"start", "on", "play"} and ("query" not in tags or "polite" in tags):
-            return Request("run_routine", {"name": tags.one("routine_name")})
-    if "timer" in tags and tags.one("do") in ("cancel", "stop", "off", "release"):
-        if not tags.any("is", "ask", "except", *(CONTENT - NOUNS - {"do", "all", "it"})):
-            return Request("cancel_timer", _timers_meant(tags, scene))
+    only_runs = others <= {"routine_name", "routine", "verb", "do"} and tags.all("do") <= {"start", "on", "play"}
+    if "routine_name" in tags and only_runs and ("query" not in tags or "polite" in tags):
+        return Request("run_routine", {"name": tags.one("routine_name")})
+    says_more = tags.any("is", "ask", "except", "special", *(CONTENT - NOUNS - {"do", "all", "it"}))
+    if "timer" in tags and tags.one("do") in ("cancel", "stop", "off", "release") and not says_more:
+        return Request("cancel_timer", _timers_meant(tags, scene))
     raise Declined
 
 
@@ -38,7 +38,7 @@ def _timers_meant(tags: Tags, scene: Scene) -> dict[str, object]:
 
 
 def routine_to_save(text: str, language: Language) -> Request | None:
-    """ "Save that as movie time" is the one sentence with words of the person's own, so it has its own patterns."""
+    """The new name in "save that as movie time" is in no lexicon, so this sentence is matched by its edges."""
     plain = unicodedata.normalize("NFKC", text).strip(_EDGES)
     for before, after in language.saving:
         if plain.lower().startswith(before) and plain.lower().endswith(after):

@@ -22,7 +22,7 @@ OTHERWISE = {
 # The kinds that a name can give to a device. A plug is whatever is plugged into it, but a "TV Light" is no TV.
 NAMEABLE = {
     "light": {"lamp"},
-    "sensor": {"door", "window", "meter"},
+    "sensor": {"door", "window", "meter", "thermostat"},
     "aircon": {"thermostat"},
     "curtain": {"blind"},
     "blind": {"curtain"},

@@ -1,12 +1,12 @@
 """Loads the languages, each of which is a folder of YAML under languages/."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import yaml
 
@@ -65,26 +65,22 @@ _key_of = cache(key_of)
 
 
 def load_language(folder: Path) -> Language:
-    data: dict[str, Any] = {}
+    # The base loader reads only strings, so `on`, `off` and `no` stay words.
+    data = yaml.load((folder / "language.yaml").read_bytes(), yaml.CBaseLoader)
     words: defaultdict[str, list[str]] = defaultdict(list)
-    for path in sorted(folder.glob("*.yaml")):
-        # The base loader reads only strings, so `on`, `off` and `no` stay words.
-        content = yaml.load(path.read_bytes(), yaml.CBaseLoader)
-        for tags, templates in content.pop("words", {}).items():
-            words[tags] += templates.split(",")
-        data |= content
-    edges = ((before, after) for before in data["saving"]["before"] for after in data["saving"]["after"])
-    saving = sorted(edges, key=lambda pair: -len("".join(pair)))
-    verb_last = data["verb"] == "last"
+    for path in sorted((folder / "words").glob("*.yaml")):
+        for tags, templates in yaml.compose(path.read_bytes(), yaml.CBaseLoader).value:  # a repeated key adds more
+            words[tags.value] += templates.value.split(",")
+    edges = itertools.product(data["saving"]["before"], data["saving"]["after"])
     return Language(
-        folder.name,
-        re.compile(data["letters"]),
-        verb_last,
-        data["says"],
-        data["examples"],
-        saving,
-        data["rules"],
-        words,
+        code=folder.name,
+        letters=re.compile(data["letters"]),
+        verb_last=data["verb"] == "last",
+        says=data["says"],
+        examples=data["examples"],
+        saving=sorted(edges, key=lambda pair: -len("".join(pair))),
+        rules=data["rules"],
+        words=words,
     )
 
 

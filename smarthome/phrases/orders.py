@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.results import Declined
-from smarthome.phrases.words import Tags
+from smarthome.phrases.words import VALUES, Tags
 
 # These give way to any other action: "start cleaning", "play the next song", "turn on mute".
 WEAK_ACTIONS = ("engage", "start", "on", "play")
+# Two actions that make one: "shut it down", 「ロックを解除」.
 BOTH = {
-    frozenset(pair): action
-    for *pair, action in (
-        ("off", "stop", "off"), ("stop", "play", "pause"), ("stop", "pause", "pause"), ("shut", "off", "off"),
-        ("shut", "less", "off"), ("drop", "less", "less"), ("previous", "dock", "previous"), ("release", "mute", "mute"),
-        ("release", "lock", "unlock"), ("open", "lock", "unlock"), ("open", "more", "open"), ("close", "less", "close"),
-        ("stop", "dock", "dock"), ("more", "warmer", "warmer"), ("release", "pause", "play"),
-    )
+    frozenset(pair.split()): action
+    for pair, action in {
+        "stop play": "pause", "stop pause": "pause", "release pause": "play", "release mute": "mute",
+        "stop mute": "mute", "keep mute": "mute", "keep less": "less", "drop less": "less", "shut off": "off",
+        "shut less": "off", "release lock": "unlock", "open lock": "unlock", "open more": "open",
+        "close less": "close", "stop dock": "dock", "return dock": "dock", "return previous": "previous",
+    }.items()
 }  # fmt: skip
 OPPOSITES = {"more": "less", "less": "more", "warmer": "cooler", "cooler": "warmer"}
 MEDIA_ACTIONS = ("mute", "play", "pause", "next", "previous", "fast_forward", "rewind")
@@ -55,6 +56,8 @@ def order_of(words: Sequence[Sense]) -> Order:
     action, level = _action(tags), tags.one("level")
     if "fully" in tags and action in ("more", "less"):
         level = "max" if action == "more" else "min"
+    if level in ("high", "low") and tags.all("of") == {"volume"} and not action:
+        action, level = "more" if level == "high" else "less", ""
     number, unit, by = _quantity(words, action)
     of = tags.all("of") | ({"channel"} if unit == "channel" else set())
     order = Order(
@@ -63,14 +66,14 @@ def order_of(words: Sequence[Sense]) -> Order:
     )  # fmt: skip
     if not action and not order.values:
         raise Declined
-    if "adjective" in tags and not tags.any("verb", "polite"):  # 「部屋が暗い」 does not ask for darkness
+    if "adjective" in tags and not tags.any("verb", "polite", "degree"):  # 「部屋が暗い」 does not ask for darkness
         raise Declined
     return order
 
 
 def _action(tags: Tags) -> str:
     actions = tags.all("do")
-    if "off" in actions and actions & {"on", "start"}:
+    if actions & {"off", "stop"} and actions & {"on", "start"}:
         raise Declined
     for weak in WEAK_ACTIONS:
         if len(actions) > 1 and frozenset(actions) not in BOTH:
@@ -79,6 +82,10 @@ def _action(tags: Tags) -> str:
         raise Declined
     action = BOTH.get(frozenset(actions)) or next(iter(actions), "")
     degree = tags.one("degree")
+    if action in ("start", "engage") and tags.all("kind") == {"music"}:
+        return "play"
+    if action == "return" and tags.any("color", "white", "level", "number", "mode"):  # 「白に戻して」
+        return ""
     if action == "drop":
         return "off" if "power" in tags and "of" not in tags and "amount" not in tags else "less"
     if degree == "less" and action:
@@ -91,12 +98,16 @@ def _action(tags: Tags) -> str:
 def _implied(tags: Tags, degree: str) -> str:
     """The action of a clause that has no verb of its own for it."""
     kinds = tags.all("kind")
-    if "coffee" in kinds and tags.any("brew", "polite"):
+    if "coffee" in kinds and "brew" in tags:
         return "on"
     if degree and not tags.any("color", "level", "number", "white"):
         return degree
-    if "get" in tags and kinds == {"light"} and not tags.any("of", "color", "level", "number", "white"):
+    if "supply" in tags and "polite" in tags and not tags.any("of", *VALUES):
         return "on"
+    if "get" in tags and tags.all("of") == {"brightness"} and "amount" in tags:
+        return "more"
+    if tags.all("about") == {"music"} and "change" in tags:
+        return "next"
     if "draw" in tags:
         return "close"
     return tags.one("usual") if tags.any("verb", "polite") else ""
@@ -109,6 +120,8 @@ def _quantity(words: Sequence[Sense], action: str) -> tuple[float | None, str, b
     number, unit, link = float(found[0]["number"]), found[0].get("unit", ""), found[0].get("link", "")
     # With nothing to say that it is a value, the 5 of "turn on light 5" is part of a name.
     if len(found) > 1 or link in ("in", "for", "after") or not (unit or link in ("to", "until", "at", "by", "beside")):
+        raise Declined
+    if action in ("close", "shut") and link == "to" and number != 50:  # 30% open, or 30% closed?
         raise Declined
     if unit == "tenths":
         number, unit = number * 10, "percent"

@@ -40,7 +40,7 @@ def is_question(tags: Tags) -> bool:
 
 def question_of(words: Sequence[Sense], verb_last: bool, scene: Scene) -> tuple[Question, Ids]:
     tags = Tags(words)
-    if tags.any("remark", "except", "degree", "amount", *TIME, *VALUES) or _commands(words):
+    if tags.any("remark", "aside", "except", "degree", "amount", *TIME, *VALUES) or _commands(words):
         raise Declined
     for about, wanted in _readings(tags, scene):
         form = _form(tags, wanted)
@@ -54,20 +54,21 @@ def _commands(words: Sequence[Sense]) -> bool:
     """A verb belongs in a question only as part of a state, as in 「開いている」."""
     following = [*words[1:], {}]
     return any(
-        "verb" in word and ("is" not in then or "ask" in then) for word, then in zip(words, following, strict=True)
+        "verb" in word and ("is" not in then or then.get("ask") == "value")
+        for word, then in zip(words, following, strict=True)
     )
 
 
 def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
-    state, of = tags.one("do") or "".join(tags.all("state")), tags.one("of")
-    if of in ("motion", "leak"):
+    state, of = tags.one("do") or "".join(tags.all("state") - {"set"}), min(tags.all("of"), default="")
+    if tags.all("of") == {"temperature", "humidity"}:
+        return [] if state else [("humidity", "")]  # the answer gives the temperature with it
+    if tags.one("of") in ("motion", "leak"):
         return [(of, "detected")] if state in ("", "detected") else []
     if of:
         if state and not (state == "open" and of == "position"):
             return []
-        named = scene.matching(tags)[1] if tags.any(*THINGS) else frozenset()
-        is_setting = of == "temperature" and named and not scene.able(named, lambda each: _reports(each, of))
-        return [("target_temperature" if is_setting else of, "")]
+        return [("target_temperature" if of == "temperature" and "set" in tags.all("state") else of, "")]
     if not state:
         return [("power" if "power" in tags else "", "")] if tags.any(*THINGS) or "here" in tags else []
     if state in ("open", "close") and _means_the_lock(tags, scene):
@@ -104,6 +105,10 @@ def _devices(scene: Scene, tags: Tags, about: str, form: Form) -> Ids:
     """Reading does no harm, so where a command would ask which device, a question reads them all."""
     strict, loose = (scene.able(each, lambda device: _reports(device, about)) for each in scene.matching(tags))
     found = strict or loose
+    if about == "temperature" and tags.any(*THINGS) and not found:  # an air conditioner knows only its setting
+        aircons = scene.able(scene.matching(tags)[1], lambda device: device.family == "aircon")
+        rooms = (scene.directory.in_room(device.room) for device in scene.directory.in_order(aircons))
+        found = aircons | scene.able(frozenset().union(*rooms), lambda device: _reports(device, about))
     if not tags.any(*NOUNS) and form in ("value", "yes_no"):
         if last := scene.last & found:
             return last

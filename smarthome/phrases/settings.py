@@ -1,5 +1,6 @@
 """What an order means to each family of device: a function and its settings. Anything left unused declines."""
 
+import math
 from collections.abc import Callable, Collection
 
 from devctl.devices import Json
@@ -15,6 +16,7 @@ DEGREES_STEP = {"little": 1, "": 1, "lot": 3}
 AIRCON_FAN = {"max": "high", "high": "high", "half": "medium", "low": "low", "min": "low"}
 WARMTH = {"warmer": 1, "cooler": -1}
 MOST_PRESSES = 10
+PERCENT_PER_PRESS = 5
 
 
 def _require(condition: object) -> None:
@@ -134,8 +136,9 @@ def _climate(order: Order) -> Json:
         _require(order.values <= {"mode"} and "speed" not in order.of)
         return {"power": "off"}
     if "speed" in order.of:
-        _require(order.values == {"level"} or (order.values == {"mode"} and order.mode == "auto"))
-        return _besides_power(order, {"fan": AIRCON_FAN.get(order.level, "auto")})
+        level = order.level or {1: "high", -1: "low"}.get(order.sign, "")
+        _require(order.values <= {"level"} if level else order.values == {"mode"} and order.mode == "auto")
+        return _besides_power(order, {"fan": AIRCON_FAN.get(level, "auto")})
     _require(not order.level and order.unit in ("", "degrees"))
     settings: Json = {"mode": order.mode} if order.mode else {}
     if order.number is not None and not order.by:
@@ -177,16 +180,21 @@ def _media(order: Order) -> Json:
         _require(order.number is None and not order.sign)
         return _besides_power(order, {"station": order.station})
     if "channel" in order.of:
-        if step := order.sign or {"next": 1, "previous": -1}.get(order.action):
+        if step := order.sign or {"next": 1, "previous": -1, "return": -1}.get(order.action):
             return {"channel_step": step * _whole(order.number if order.by else order.number is None, 1, MOST_PRESSES)}
         _require(order.unit in ("", "channel"))
         return _besides_power(order, {"channel": _whole(order.number, 1, 999)})
+    if order.of == {"volume"} and order.number == 0 and not order.by:
+        return {"action": "mute"}
     if order.sign:  # a remote has no way to set the volume to a value
-        _require(order.number is None or (order.by and order.unit in ("", "steps")))
-        return {"volume_step": order.sign * _whole(order.number or VOLUME_PRESSES[order.amount], 1, MOST_PRESSES)}
+        _require(order.number is None or (order.by and order.number and order.unit in ("", "steps", "percent")))
+        presses = math.ceil(order.number / (PERCENT_PER_PRESS if order.unit == "percent" else 1)) if order.number else 0
+        return {"volume_step": order.sign * _whole(presses or VOLUME_PRESSES[order.amount], 1, MOST_PRESSES)}
     _require(order.number is None)
     if order.action == "mute" or (order.of == {"volume"} and POWER.get(order.action) == "off"):
         return {"action": "mute"}
+    if order.action == "return":
+        return {"action": "previous"}
     if order.action in MEDIA_ACTIONS or order.action == "stop":
         return {"action": order.action}
     _require(not order.of)
@@ -199,7 +207,7 @@ _lock = _choice(
 _garage = _choice({"open": "open", "close": "close", "shut": "close"})
 _vacuum = _choice(
     {action: "start" if power == "on" else "stop" for action, power in POWER.items()}
-    | {"play": "start", "pause": "stop", "dock": "dock"}
+    | {"play": "start", "pause": "stop", "dock": "dock", "return": "dock"}
 )
 
 MEANINGS: dict[str, tuple[str, Callable[[Order], Json]]] = {

@@ -8,7 +8,7 @@ from smarthome.phrases import kinds
 from smarthome.phrases.directory import Directory, Ids
 from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.results import Declined
-from smarthome.phrases.words import NOUNS, PLACES, THINGS, Tags
+from smarthome.phrases.words import NOUNS, THINGS, Tags
 
 
 class WhichDevice(Exception):
@@ -56,7 +56,7 @@ class Scene:
         return found | self.directory.having("kind", kinds.OTHERWISE.get(kind, kind)) if loosely else found
 
     def _is_whole_name(self, device_id: str, tags: Tags) -> bool:
-        """ "Wemo" is enough for the Wemo Plug, but "water" is not for the Water Heater, nor "rice" for the Rice Cooker."""
+        """The Wemo Plug answers to "wemo", but the Water Heater does not to "water"."""
         family = self.directory.home.by_id[device_id].family
         return all(
             value in tags.all(slot)
@@ -85,8 +85,8 @@ def devices_for(scene: Scene, tags: Tags, usual_kind: str, can: Callable[[Device
         last = scene.last & scene.matching(tags)[1]
         if last and last == scene.last == scene.able(last, can) and not tags.any("wake", "all"):
             return last
-        if not usual_kind and "about" not in tags:
-            raise Declined
+    if not usual_kind and not tags.any(*THINGS, "about"):
+        raise Declined
     strict, loose = (scene.able(each, can) for each in scene.matching(_widened(scene, tags), usual_kind))
     if scene.place(tags) is not None or "all" in tags:
         return _settle(scene, tags, strict or loose, usual_kind, placed=True)
@@ -120,8 +120,7 @@ def _settle(scene: Scene, tags: Tags, found: Ids, usual_kind: str, placed: bool)
         return found
     if answered := found & scene.chosen:
         return answered
-    described = {(slot, value) for slot in (*THINGS, *PLACES) for value in tags.all(slot)}
-    namesakes = frozenset(each for each in found if scene.directory.described[each] == described)
+    namesakes = found & scene.directory.having("name", tags.one("name_too"))
     if len(namesakes) == 1 and not is_group:
         return namesakes
     raise WhichDevice(found, by_room=is_group and len(rooms) > 1 and "" not in rooms)

@@ -13,7 +13,7 @@ MOST_READINGS = 64
 PLACES = frozenset({"place", "room", "here", "home"})
 THINGS = frozenset({"kind", "name", "label", "word"})
 NOUNS = PLACES | THINGS
-TARGET = NOUNS | {"all", "plural", "single", "it", "generic", "article", "kind_too", "name_too"}
+TARGET = NOUNS | {"all", "plural", "single", "it", "generic", "article", "both", "kind_too", "name_too"}
 VALUES = frozenset({"number", "level", "color", "white", "mode", "swing", "station", "button"})
 TIME = frozenset({"seconds", "clock", "half_day", "sun", "day", "days", "later"})
 CONTENT = NOUNS | VALUES | TIME | {"do", "of", "about", "it", "all", "single", "degree", "amount", "power"}
@@ -54,12 +54,15 @@ class Tags:
 
 def check_grammar(words: Sequence[Sense], verb_last: bool) -> None:
     """Word order is free, but a word that belongs elsewhere, or an article with no noun, spoils a reading."""
-    if has(words, ("reply",)):
-        raise Declined
     links = {word["link"] for word in words if word.keys() == {"link"}}
-    if ("after" in links and not has(words, ("seconds",))) or (links & {"until", "by"} and has(words, TIME)):
-        raise Declined
-    if not verb_last and words and ("article" in words[-1] or words[-1].keys() == {"link"}):
+    is_timed_oddly = ("after" in links and not has(words, ("seconds",))) or (
+        links & {"until", "by"} and has(words, TIME)
+    )
+    if verb_last:  # a particle makes a noun or a condition of the verb before it: 「消すと」, 「消すには」
+        dangles = any("verb" in word and has([then], ("link", "particle")) for word, then in itertools.pairwise(words))
+    else:
+        dangles = bool(words) and ("article" in words[-1] or words[-1].keys() == {"link"})
+    if has(words, ("reply",)) or is_timed_oddly or dangles:
         raise Declined
 
 
@@ -88,7 +91,7 @@ def _fitting(options: Sequence[Senses], index: int) -> Senses:
     if len(senses) < 2:
         return senses
     following = options[index + 1] if index + 1 < len(options) else ()
-    starts_clause = index == 0 or has(options[index - 1], ("join", "polite", "remark", "wake", "because"))
+    starts_clause = index == 0 or has(options[index - 1], ("join", "polite", "remark", "wake", "aside"))
     after_wish = index > 0 and has(options[index - 1], ("get",))
     if has(senses, ("verb",)) and not after_wish:
         is_verb = starts_clause or has(following, ("article", "it"))
@@ -96,6 +99,10 @@ def _fitting(options: Sequence[Senses], index: int) -> Senses:
             senses = tuple(each for each in senses if ("verb" in each) == is_verb) or senses
     if not has(following, NOUNS | VALUES | {"article", "of", "all"}):
         senses = tuple(each for each in senses if "link" not in each and "article" not in each) or senses
+    elif has(senses, ("link",)) and any(
+        has(each, VALUES | {"do"}) for each in (*options[:index], *options[index + 1 :])
+    ):
+        senses = tuple(each for each in senses if "do" not in each)  # something else says what to do
     elif has(following, ("kind",)) and has(senses, ("label",)):
         senses = tuple(each for each in senses if "label" in each)
     return senses

@@ -28,11 +28,11 @@ rules:
   comma: ","
   # The endings that make a request, for each class of verb. Past and negative endings are left out on purpose.
   wish: たい|なさい|ましょう|ます
-  ru: る|て|よう|ろ|<wish>|といて|とく|ちゃって
-  su: す|して|そう|せ|し<wish>|しといて|しとく|しちゃって
-  u: る|って|ろう|れ|り<wish>|っといて|っちゃって
+  ru: る|て[な|から]|よう|ろ|<wish>|といて|とく|ちゃって
+  su: す|して[な|から]|そう|せ|し<wish>|しといて|しとく|しちゃって
+  u: る|って[な|から]|ろう|れ|り<wish>|っといて|っちゃって
   ku: く|いて|こう|き<wish>|いといて
-  suru: する|して|しよう|しろ|せよ|し<wish>|しといて|しとく|しちゃって|させ(る|て|たい|よう|ろ|といて)
+  suru: する|して[な|から]|しよう|しろ|せよ|し<wish>|しといて|しとく|しちゃって|させ(る|て|たい|よう|ろ|といて)
   # After a て form, these describe a state.
   iru: いる|る|います|ます|ある|あります|おります
   because: から|ので|んで|ため

@@ -1,0 +1,72 @@
+# Numbers, units and times.
+
+number=0: zero
+number=1: one
+number=2: two, a couple [of]
+number=3: three
+number=4: four
+number=5: five
+number=6: six
+number=7: seven
+number=8: eight
+number=9: nine
+number=10: ten
+number=11: eleven
+number=12: twelve
+number=13: thirteen
+number=14: fourteen
+number=15: fifteen
+number=16: sixteen
+number=17: seventeen
+number=18: eighteen
+number=19: nineteen
+number=20: twenty
+number=30: thirty
+number=40: forty
+number=50: fifty
+number=60: sixty
+number=70: seventy
+number=80: eighty
+number=90: ninety
+number=100 multiplies: hundred
+number=1000 multiplies: thousand
+number=25 unit=percent: (a|one) quarter
+number=75 unit=percent: three quarters
+
+unit=percent: "%, per cent, percentage"
+unit=degrees: degree[s], °, [degree|degrees|°] (celsius|centigrade|c)
+unit=fahrenheit: "[degree|degrees|°] (fahrenheit|f)"
+unit=kelvin: "[degrees] kelvin, k"
+unit=steps: steps, notches, clicks, times, levels
+
+unit=seconds: second[s], sec[s]
+unit=minutes: minute[s], min[s]
+unit=hours: hour[s], hr[s]
+number=1 unit=minutes: a minute
+number=1 unit=hours: an hour
+number=30 unit=minutes: half [an] hour, a half hour
+number=90 unit=minutes: (an|one) hour and a half
+number=15 unit=minutes: "[a] quarter of an hour"
+later: later, from now
+unit=oclock: o'clock
+half_day=am: am, in the morning, [this] morning
+half_day=pm: pm, in the (afternoon|evening), this (afternoon|evening), afternoon, evening
+half_day=night: at night, tonight
+clock=12:00 half_day=pm: noon, midday
+clock=12:00 half_day=am: midnight
+sun=sunrise: sun rise, dawn
+sun=sunset: sun set, dusk, sun down
+day=0: today
+day=1: tomorrow
+days=mon+tue+wed+thu+fri+sat+sun: (every|each) day, daily
+days=mon+tue+wed+thu+fri+sat+sun half_day=am: (every|each) morning
+days=mon+tue+wed+thu+fri+sat+sun half_day=night: (every|each) (evening|night), nightly
+days=mon+tue+wed+thu+fri: (every|each) week day, [on] week days
+days=sat+sun: (every|each) weekend, [on|at] weekends
+days=mon: every monday, [on] mondays
+days=tue: every tuesday, [on] tuesdays
+days=wed: every wednesday, [on] wednesdays
+days=thu: every thursday, [on] thursdays
+days=fri: every friday, [on] fridays
+days=sat: every saturday, [on] saturdays
+days=sun: every sunday, [on] sundays

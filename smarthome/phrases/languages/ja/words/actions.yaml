@@ -1,0 +1,150 @@
+# What can be done, and the settings that can be changed.
+
+verb: >-
+  <suru>, (合わせ|あわせ|輝かせ|光らせ|染め)<ru>, (行|おこな)(う|います), (話|はな)<su>, (喋|しゃべ)<u>, (いって|いく|行く|いこう), なるように
+verb polite: できますか, できる[かな]
+verb change: (変え|かえ|替え|換え|切り替え|切替え|きりかえ)<ru>
+set: 移動, 供給, 設定, 変更, 調整, 調節, セット, 切り替え, 切替, チェンジ, 指定, 操作
+do=on about=light: 点灯, ライトアップ
+do=on: on, [ターン]オン, 起動, 作動, 稼働, 稼動, 始動, 有効[化], アクティブ[化], 運転
+do=off: なし, [ターン]オフ, off, 無効[化], 非アクティブ[化], シャットダウン, 切断, 遮断
+do=off about=light: 消灯, 真っ暗
+verb do=on: (つけ|点け|付け|着け|立ち上げ)<ru>, (灯|とも|点)<su>
+verb do=on brew: (入れ|いれ)<ru>
+verb do=off: (消|け)<su>, (切|き)<u>, お(消し|切り)(ください|下さい), (抜|ぬ)<ku>, (いら|要ら)ない, (いり|要り)ません, 不要, 必要ない
+do=on state: ついて, 点いて, 付いて, 入って, はいって, 動いて, うごいて, 回って, つけっぱなし, 点けっぱなし
+do=off state: 消えて, きえて, 切れて, 止まって, とまって
+do=start: 開始, スタート, 実行, 使用
+verb do=start: (始め|はじめ|走らせ)<ru>, (動か|うごか|回|まわ)<su>, 使う
+verb do=start about=vacuum: (出|繰り出)<su>
+do=start about=vacuum: 発進, 出動
+do=stop: 停止, ストップ, 終了, 中止, 中断
+verb do=stop: (止め|とめ|やめ|終え|終わらせ)<ru>
+do=open: オープン, 開放
+do=close: クローズ
+verb do=open: (開け|あけ)<ru>, (開|ひら)<ku>
+verb do=close: (閉め|しめ|閉じ|とじ|締め)<ru>
+do=open state: あいて, 開けっ(ぱなし|放し), 空いて
+do=close state: 閉まって, しまって
+verb draw: 引<ku>
+do=lock: 施錠, 戸締[ま]り
+do=lock vague: ロック
+do=lock verb: ロック(して|する)
+do=unlock: 解錠, 開錠, アンロック, ロック[を]解除
+verb do=release: (外|はず)<su>
+do=release: 解除
+verb do=engage: (かけ|掛け)<ru>, (かけ|掛け)(始め|はじめ)<ru>
+do=engage state: かかって, 掛かって
+verb do=press: (押|お)<su>
+verb do=keep: そのまま[で|にして]
+
+do=more: アップ, up, プラス, 強く, つよく, 強め, 高く, 高め, 大きく, おおきく, 大きめ, 大きな, 増加, 強化, でかく
+do=more adjective: 大きい, 強い, 高い
+do=less: ダウン, down, マイナス, ソフト, 優しく, やさしく, ぼんやり, 穏やか, 弱く, よわく, 弱め, 低く, 低め, 小さく, ちいさく, 小さめ, 小さな, 減少, 控えめ, 柔らかく, やわらかく, 少なく
+do=less adjective: 小さい, 弱い, 低い, 柔らかい
+verb do=more: (上げ|あげ|強め|高め|引き上げ)<ru>, (増や|ふや|増)<su>
+verb do=less: (下げ|さげ|弱め|低め|抑え|おさえ|和らげ|引き下げ)<ru>, (減ら|へら|下ろ|降ろ|おろ)<su>, (絞|しぼ)<u>
+verb do=drop: (落と|おと|落)<su>
+degree=more: もっと, より, さらに, 更に
+do=more of=brightness: 明るく, あかるく, 明るめ, 増光
+do=more of=brightness adjective: 明るい
+verb do=more of=brightness: (照ら|てら)<su>
+do=less of=brightness: "[薄|うす|ほの]暗(く|め), くらく, 減光"
+do=less of=brightness adjective: "[薄]暗い"
+do=less of=volume: 静か, しずか, 小音量, 音量小
+do=more of=volume: 大音量, 音量大
+do=more of=speed: 速く
+do=less of=speed: 遅く, ゆっくり
+do=warmer: (暖か|温か|あたたか|あったか)(く|め|な), (暖か|温か)みのある
+do=warmer adjective: (暖か|温か|あたたか)い
+do=warmer about=light: 暖色, ウォーム
+do=cooler: (涼し|すずし|冷た)(く|め)
+do=cooler about=light: 寒色, クール
+verb do=warmer: (暖め|温め|あたため)<ru>
+verb do=cooler: (冷や|ひや)<su>
+amount=little: "[もう|ほんの|あと](少し|すこし|ちょっと|ちょい), 少々, やや, 若干, わずかに, 一段[階], 多少"
+amount=lot: かなり, うんと, ずっと, 大幅に, だいぶ
+
+kind=vacuum usual=start state=cleaning: "[お|床]掃除, そうじ, 清掃, 掃除機(がけ|掛け), クリーニング, バキューム"
+do=start kind=vacuum: (きれい|綺麗|キレイ)に, 吸い取って
+about=vacuum: ほこり, ホコリ, 埃, ゴミ, 床, カーペット, じゅうたん, 絨毯, フロア
+verb do=return vague: (戻|もど|帰)<su>, (戻|もど|帰)<u>, (戻らせ|帰らせ)<ru>
+do=dock about=vacuum: 充電[器|台|ドック|ステーション], ドック, ベース, ステーション, 帰還
+do=dock vague: ホーム
+state=charging: 充電(中|して<iru>)
+verb brew about=coffee: (淹れ|煎れ|たて|作らせ|淹れさせ)<ru>, (出|だ)<su>, (作|つく)<u>, (沸か|わか)<su>, (作り|淹れ|いれ|入れ)(始め|はじめ)<ru>
+brew about=coffee: 用意, 準備, 抽出, ドリップ
+about=coffee: (一|二|三|1|2|3)杯, いっぱい, カップ
+verb do=on kind=kettle: "[お]湯[を](沸か|わか)<su>"
+
+do=play: 再生, プレイ
+do=play resumes: 再開, 続き
+verb do=play: (流|なが)<su>
+verb do=play resumes vague: 続け<ru>
+do=pause: 一時停止, ポーズ, 一時中断
+do=next: スキップ, ネクスト, 曲送り, 次, つぎ
+verb do=next: (飛ば|とば)<su>, (進め|すすめ)<ru>, 進んで, 進む
+do=previous vague: "[一つ|ひとつ|1つ|一個]前"
+do=previous about=music: さっきの曲
+do=fast_forward: 早送り
+do=rewind: 巻き戻し[て], 巻き戻す
+do=mute: ミュート, mute, 消音, 無音, サイレント, マナーモード
+verb do=mute: (黙|だま)<u>, 黙らせて, 音を出さないで
+about=music: 曲, 歌, トラック, ソング, 楽曲, (プレイリスト|アルバム)の
+about=media: 動画, ビデオ
+
+of=brightness: 明るさ, あかるさ, 輝度, 照度, 明度, 光量, 光度, 調光
+of=color: 色, いろ, カラー, 色合い, 色味
+of=color_temperature: 色温度
+of=temperature: 温度, 室温, 気温
+of=target_temperature: 設定温度, 温度設定
+of=volume: 音量, ボリューム, ヴォリューム, 音, 音声, サウンド, 声, オーディオ
+of=speed: 風量, 風速, 速度, スピード, 速さ, 風
+of=position: 位置, 開度, 開き具合
+of=channel: チャンネル, チャン, ch
+of=mode: モード
+of=humidity: 湿度, 湿気
+of=battery: (電池|バッテリー|バッテリ|充電)[の]残量, 電池, バッテリー, 残量
+of=co2: co2[濃度], 二酸化炭素[濃度]
+of=watts: 消費電力, 電力
+of=motion: 動き, 人感
+of=leak: 水漏れ, 漏水
+state=detected: 検知, 反応
+power: 電源, パワー, 出力, 強さ, 強度, 大きさ, スイッチ
+
+level=max: 最大[限], 最高, マックス, max, フル, 最強, 全力, 目一杯, めいっぱい, 全開
+level=max of=brightness: (一番|いちばん|最も)明る(く|い), 全灯
+level=min: 最小[限], 最低[限], 最弱, ミニマム
+level=min of=brightness: (一番|いちばん|最も)暗(く|い)
+level=half: 半分, はんぶん, ハーフ, 中間, 中(くらい|ぐらい|程度)
+level=half do=open: 半開[き]
+level=high: 強[風]
+level=low: 弱[風], 微風
+do=close fully: 全閉
+fully: 完全に, 最後まで, すっかり
+
+color=red: "[真っ]赤[く], あかく, レッド"
+color=orange: オレンジ, 橙, だいだい
+color=yellow: 黄[色][く], きいろ[く], イエロー
+color=green: 緑, みどり, グリーン
+color=cyan: 水色, みずいろ, シアン
+color=blue: "[真っ]青[く], あお[く], ブルー"
+color=purple: 紫, むらさき, パープル, バイオレット
+color=pink: ピンク, 桃色, ももいろ
+color=white: "[真っ]白[く], ホワイト"
+color=red adjective: 赤い, あかい
+color=blue adjective: 青い, あおい
+color=yellow adjective: 黄色い, きいろい
+color=white adjective: 白い
+of=color adjective: 淡い, 濃い, 薄い, 鮮やかな, きれいな
+white=2700: 電球色, ウォームホワイト
+white=3500: 温白色
+white=5000: 昼白色
+white=6500: 昼光色
+
+mode=auto: 自動, オート
+mode=cool kind=aircon: 冷房, れいぼう
+mode=heat kind=climate: 暖房, だんぼう
+mode=dry kind=aircon: 除湿, ドライ
+mode=fan kind=aircon: 送風
+swing: 首振り, 首ふり, スイング

@@ -1,0 +1,53 @@
+# Numbers, units and times.
+
+number=0: 零, ゼロ, 〇
+number=1: 一
+number=2: 二
+number=3: 三
+number=4: 四
+number=5: 五
+number=6: 六
+number=7: 七
+number=8: 八
+number=9: 九
+number=10 multiplies: 十, じゅう
+number=100 multiplies: 百, ひゃく
+number=1000 multiplies: 千
+
+unit=percent: "%, パーセント, パー"
+unit=tenths: 割
+unit=degrees: 度, °c, °
+unit=kelvin: ケルビン, k
+unit=steps: 段階, 段, 回, つ, 目盛り
+unit=channel: 番
+
+unit=seconds: 秒
+unit=minutes: 分
+unit=hours: 時間
+unit=seconds lasting: 秒(間|だけ)
+unit=minutes lasting: 分(間|だけ)
+unit=hours lasting: 時間だけ
+half_past: 半
+later: 後, (経っ|たっ|し)たら
+unit=oclock: 時[になったら]
+half_day=am: 午前[中], 朝, 今朝
+half_day=pm: 午後, 夕方, 昼
+half_day=night: 夜, 晩, 今夜, 今晩
+clock=12:00 half_day=pm: 正午
+sun=sunrise: 日の出[の時|とともに], 夜明け, 日が昇ったら
+sun=sunset: 日没[時|とともに], 日の入り, 日暮れ, 日が(沈んだら|暮れたら)
+day=0: 今日, きょう
+day=1: 明日, あした, あす
+days=mon+tue+wed+thu+fri+sat+sun: 毎日
+days=mon+tue+wed+thu+fri+sat+sun half_day=am: 毎朝
+days=mon+tue+wed+thu+fri+sat+sun half_day=night: 毎晩, 毎夜
+days=mon+tue+wed+thu+fri: 平日[は][毎日], 毎平日
+days=mon+tue+wed+thu+fri half_day=am: 平日[は|の]毎朝
+days=sat+sun: 毎週末, 毎週土日
+days=mon: 毎週月曜[日]
+days=tue: 毎週火曜[日]
+days=wed: 毎週水曜[日]
+days=thu: 毎週木曜[日]
+days=fri: 毎週金曜[日]
+days=sat: 毎週土曜[日]
+days=sun: 毎週日曜[日]
