@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+from adapters.llm.base import LlmError
+
 CONNECT_SECONDS = 5.0
 OPENAI_URL = "https://api.openai.com/v1"
 
@@ -21,14 +23,15 @@ def openai_client(api_key: str, base_url: str, patience: float, azure_version: s
     import httpx2
     import openai
 
-    options = _options(httpx2, api_key, base_url, patience) | {"admin_api_key": ""}
+    options = _options(httpx2, api_key, base_url, patience)
+    options["admin_api_key"] = ""
     api = (
         openai.AsyncAzureOpenAI(api_version=azure_version, **options)
         if azure_version
         else openai.AsyncOpenAI(**options)
     )
     api.organization = api.project = None  # given as None, they would be read from the environment
-    return _without_inherited_headers(Client(api, openai, httpx2))
+    return _ready(Client(api, openai, httpx2))
 
 
 def anthropic_client(api_key: str, base_url: str, patience: float) -> Client:
@@ -36,9 +39,7 @@ def anthropic_client(api_key: str, base_url: str, patience: float) -> Client:
     import httpx2
 
     options = _options(httpx2, api_key, base_url or "https://api.anthropic.com", patience)
-    return _without_inherited_headers(
-        Client(anthropic.AsyncAnthropic(open_telemetry=False, **options), anthropic, httpx2)
-    )
+    return _ready(Client(anthropic.AsyncAnthropic(open_telemetry=False, **options), anthropic, httpx2))
 
 
 def groq_client(api_key: str, base_url: str, patience: float) -> Client:
@@ -47,10 +48,12 @@ def groq_client(api_key: str, base_url: str, patience: float) -> Client:
 
     # Groq documents its address with this path, which the SDK adds again.
     host = base_url.rstrip("/").removesuffix("/openai/v1") or "https://api.groq.com"
-    return _without_inherited_headers(Client(groq.AsyncGroq(**_options(httpx, api_key, host, patience)), groq, httpx))
+    return _ready(Client(groq.AsyncGroq(**_options(httpx, api_key, host, patience)), groq, httpx))
 
 
 def _options(http: ModuleType, api_key: str, base_url: str, patience: float) -> dict[str, Any]:
+    if not _is_web_address(http, base_url):
+        raise LlmError("unreachable", "The address must look like http://host:port/path or https://host/path.")
     return {
         "api_key": api_key or "none",  # a server at home may need no key, but the SDKs insist on one
         "base_url": base_url,
@@ -59,7 +62,18 @@ def _options(http: ModuleType, api_key: str, base_url: str, patience: float) -> 
     }
 
 
-def _without_inherited_headers(client: Client) -> Client:
+def _is_web_address(http: ModuleType, text: str) -> bool:
+    try:
+        url = http.URL(text)
+    except http.InvalidURL:
+        return False
+    return url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) in range(2**16)
+
+
+def _ready(client: Client) -> Client:
     # No argument stops an SDK reading *_CUSTOM_HEADERS, which may hold a secret meant for another server.
     client.api._custom_headers = {}
+    import anyio
+
+    anyio.get_available_backends()  # imports now what the first request would import on the event loop
     return client

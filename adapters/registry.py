@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
-from urllib.parse import urlsplit
 
 from adapters.llm.base import Connection, Fault, LlmError
 
@@ -26,7 +25,7 @@ class Entry:
         try:
             return resolve_name(self.adapter)(given)
         except ModuleNotFoundError as error:
-            raise LlmError("model", f"{self.label} needs {error.name}, which is not installed.") from error
+            raise LlmError("unavailable", f"{self.label} needs {error.name}, which is not installed.") from error
 
     def _check(self, connection: Connection) -> None:
         for field in self.needs:
@@ -34,18 +33,8 @@ class Entry:
                 raise LlmError(_FAULT_IN.get(field, "rejected"), f"{self.variables.get(field, field)} is not set.")
         if not (connection.api_key.isascii() and connection.api_key.isprintable()):
             raise LlmError("key", "The key holds characters that no key has.")
-        if connection.base_url and not _is_web_address(connection.base_url):
-            raise LlmError("unreachable", "The address must look like http://host:port/path or https://host/path.")
 
 
 def hosted_variables(vendor: str, purpose: str) -> dict[str, str]:
     prefix = vendor.upper()
     return {"api_key": f"{prefix}_API_KEY", "model": f"{prefix}_API_MODEL_{purpose}", "base_url": f"{prefix}_BASE_URL"}
-
-
-def _is_web_address(text: str) -> bool:
-    try:
-        url = urlsplit(text)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0 and text.isprintable()
-    except ValueError:
-        return False

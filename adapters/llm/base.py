@@ -84,6 +84,7 @@ class Finished:
 Event = TextDelta | Finished
 
 Fault = Literal[
+    "unavailable",  # not set up, or not allowed in this household
     "key",  # missing, wrong or not allowed
     "model",  # unknown or retired
     "rate_limit",

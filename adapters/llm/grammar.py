@@ -48,7 +48,7 @@ def _shape(schema: object, root: Json, depth: int) -> Json:
         case {"type": list(kinds), **rest}:
             return {"anyOf": [inner({"type": kind, **rest}) for kind in kinds]}
         case {"type": "array", **rest}:
-            return {"type": "array", "items": inner(rest.get("items")), "minItems": min(rest.get("minItems", 0), 1)}
+            return {"type": "array", "items": inner(rest.get("items")), "minItems": 1 if rest.get("minItems") else 0}
         case {"type": "integer", "minimum": int(low), "maximum": int(high)} if 0 <= high - low < MOST_LISTED:
             return {"enum": list(range(low, high + 1))}
         case {"anyOf": list(options)} | {"oneOf": list(options)}:

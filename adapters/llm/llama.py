@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import ClassVar, assert_never
 
-import llama_cpp
+import llama_cpp  # type: ignore[import-not-found, unused-ignore]
 
 from adapters.llm.base import (
     AssistantMessage,

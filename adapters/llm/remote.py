@@ -22,7 +22,8 @@ NOT_FOR_CHAT = (
 class RemoteAdapter(LlmAdapter):
     """Requests go through the SDK's `post`, as plain JSON.
 
-    Its typed methods walk every schema and build a model for every token, which costs more than the rest of a turn.
+    Its typed methods import hundreds of classes on first use and build an object for every token.
+    The tests hold our requests to those types instead.
     """
 
     name: ClassVar[str]

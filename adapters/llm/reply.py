@@ -72,12 +72,14 @@ class Reply(ABC):
         self._offered = [tool.name for tool in prompt.tools]
         self._prose = Prose(self._offered)
         self._text_length = 0
+        self._begun = False
 
     @abstractmethod
     def read(self, chunk: Any) -> str:
         """Take in one chunk of the stream and return its text, or raise `LlmError`."""
 
     def feed(self, chunk: Any) -> Iterator[Event]:
+        self._begun = True
         text = self.read(chunk)
         self._text_length += len(text)
         if self._text_length + sum(len(draft.arguments) for draft in self.drafts) > MAX_CHARACTERS:
@@ -86,6 +88,8 @@ class Reply(ABC):
             yield TextDelta(safe)
 
     def finish(self) -> Iterator[Event]:
+        if not self._begun:
+            raise LlmError("server", "The answer was not a model's reply. Is the address right?")
         if not self.complete:
             raise LlmError("cut_off", "The stream ended before the reply did.")
         shown, held = self._prose.shown, self._prose.held

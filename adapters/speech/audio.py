@@ -24,7 +24,8 @@ def check_recording(audio: bytes) -> None:
     size = int(rate * FRAME_SECONDS)
     levels = [_level(samples[start : start + size]) for start in range(0, len(samples), size)]
     # A microphone's automatic gain makes a quiet room loud, so speech must also stand out from its background.
-    threshold = max(QUIETEST_SPEECH, sorted(levels)[len(levels) // 10] * ABOVE_BACKGROUND)
+    heard = sorted(level for level in levels if level >= 1) or [0]  # one that is still waking gives zeros
+    threshold = max(QUIETEST_SPEECH, heard[len(heard) // 10] * ABOVE_BACKGROUND)
     starts = range(len(levels) - SHORTEST_SOUND + 1)
     if not any(min(levels[start : start + SHORTEST_SOUND]) > threshold for start in starts):
         raise SpeechError("silence")

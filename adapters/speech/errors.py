@@ -12,7 +12,7 @@ Fault = Literal[
     "format",  # not mono 16-bit WAV
     "silence",
     "key",
-    "model",  # unknown, retired or not installed
+    "model",  # unknown or retired
     "rate_limit",
     "unavailable",
 ]

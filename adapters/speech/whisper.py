@@ -5,7 +5,7 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from faster_whisper import WhisperModel
+from faster_whisper import WhisperModel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 from adapters.llm.base import Connection
 from adapters.speech.base import Recogniser, SpeechError

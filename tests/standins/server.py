@@ -20,6 +20,7 @@ class Request:
     query: dict[str, str]
     headers: Message
     body: bytes
+    client_port: int
 
     @cached_property
     def json(self):
@@ -98,7 +99,9 @@ class _Handler(BaseHTTPRequestHandler):
         stand_in = self.server.stand_in
         url = urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        request = Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body)
+        request = Request(
+            self.command, url.path, dict(parse_qsl(url.query)), self.headers, body, self.client_address[1]
+        )
         stand_in.requests.append(request)
         response = stand_in.answer(request)
         stand_in.stopping.wait(stand_in.delay)

@@ -14,6 +14,7 @@ class ChatReply(Reply):
     def __init__(self, prompt: Prompt, provider: str) -> None:
         super().__init__(prompt, provider)
         self._positions: dict[int | None, int] = {}  # from the server's index to our latest draft under it
+        self._named_again: set[int] = set()
 
     def read(self, chunk: Json) -> str:
         if usage := chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage"):
@@ -40,26 +41,28 @@ class ChatReply(Reply):
             arguments = "" if arguments is None else compact(arguments)
         piece = Draft(fragment.get("id") or "", function.get("name") or "", arguments)
         index = fragment.get("index")
-        if index not in self._positions or _starts_another(self.drafts[self._positions[index]], piece):
+        current = self._positions.get(index)
+        if current is None or self._starts_another(current, piece):
             self._positions[index] = len(self.drafts)
-            self.drafts.append(Draft())
+            self.drafts.append(Draft(name="" if current is None else piece.name or self.drafts[current].name))
             self.kept.append(None)
         position = self._positions[None] = self._positions[index]
         draft = self.drafts[position]
         draft.id = draft.id or piece.id
         draft.name = draft.name or piece.name  # some servers repeat it in every fragment
         draft.arguments += piece.arguments
-        self.kept[position] = fragment.get("extra_content") or self.kept[position]
+        self.kept[position] = self.kept[position] or fragment.get("extra_content")
 
-
-def _starts_another(draft: Draft, piece: Draft) -> bool:
-    """Servers omit or reuse both index and id, so neither alone tells calls apart."""
-    if not (piece.name and draft.name):
-        return False
-    if piece.name != draft.name or (piece.id and draft.id and piece.id != draft.id):
-        return True
-    opens = piece.arguments.lstrip().startswith("{") or not (piece.id or piece.arguments)
-    return opens and bool(draft.arguments.strip()) and isinstance(draft.parsed(), dict)
+    def _starts_another(self, position: int, piece: Draft) -> bool:
+        """Servers omit or reuse both index and id, so neither alone tells calls apart."""
+        draft = self.drafts[position]
+        if piece.name and draft.name:
+            if piece.name != draft.name or (piece.id and draft.id and piece.id != draft.id):
+                return True
+            if draft.arguments.strip() and isinstance(draft.parsed(), dict):
+                self._named_again.add(position)
+        # A name repeated after whole arguments is a new call only once new arguments open.
+        return position in self._named_again and piece.arguments.lstrip().startswith("{")
 
 
 class ChatCompletions(RemoteAdapter):
