@@ -1,0 +1,1 @@
+"""People, households, roles, tokens and preferences."""

@@ -1,0 +1,50 @@
+"""Who is acting, with the rights that they have at this moment."""
+
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from smarthome.accounts.models import ApiToken, Household, Person
+
+
+class Via(models.TextChoices):
+    CHAT = "chat", _("Chat")
+    BUTTON = "button", _("Button")
+    API = "api", _("API")
+    MCP = "mcp", _("MCP")
+    TIMER = "timer", _("Timer")
+    TRIGGER = "trigger", _("Trigger")
+    ROUNDTABLE = "roundtable", _("Roundtable")
+
+
+@dataclass(frozen=True)
+class Actor:
+    person: Person
+    household: Household
+    via: Via
+    in_person: bool = False  # at a logged-in page, or holding a token that was made to approve
+
+    @property
+    def may_approve(self) -> bool:
+        return self.in_person and not self.person.is_guest
+
+
+def actor_for(person: Person | None, via: Via, *, in_person: bool = False) -> Actor | None:
+    if person is None or person.household is None or not person.has_access:
+        return None
+    return Actor(person, person.household, via, in_person)
+
+
+def load_actor(person_id: int, via: Via, *, in_person: bool = False) -> Actor | None:
+    """Sockets and timers outlive changes of role, so they ask again before each action."""
+    person = Person.objects.select_related("household").filter(pk=person_id).first()
+    return actor_for(person, via, in_person=in_person)
+
+
+def actor_with_token(secret: str, via: Via) -> Actor | None:
+    try:
+        token = ApiToken.objects.select_related("person__household").get(digest=ApiToken.digest_of(secret))
+    except ApiToken.DoesNotExist:
+        return None
+    return actor_for(token.person, via, in_person=token.can_approve)

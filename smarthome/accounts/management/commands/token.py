@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from smarthome.accounts.models import ApiToken, Person
+from smarthome.core.schema import bring_up_to_date
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for a person, and nothing else."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--can-approve", action="store_true", help="let its holder approve opening a door")
+
+    def handle(self, *args: Any, name: str, can_approve: bool, **options: Any) -> None:
+        bring_up_to_date()
+        person = Person.objects.filter(username__iexact=name).first()
+        if person is None:
+            raise CommandError(f"Nobody is called {name}.")
+        if can_approve and person.is_guest:
+            raise CommandError("A guest cannot approve.")
+        self.stdout.write(ApiToken(person=person, name="command line", can_approve=can_approve).issue())

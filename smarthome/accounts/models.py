@@ -1,0 +1,121 @@
+import hashlib
+import secrets
+import uuid
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from smarthome.core.limits import NAME_CHARACTERS
+
+
+class Role(models.TextChoices):
+    OWNER = "owner", _("Owner")
+    MEMBER = "member", _("Member")
+    GUEST = "guest", _("Guest")
+
+
+class Household(models.Model):
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    is_first = models.BooleanField(default=False)  # the operator's, which the environment's credentials serve
+    time_zone = models.CharField(max_length=64, default="UTC")
+    latitude = models.FloatField(null=True, blank=True)  # for sunrise and sunset
+    longitude = models.FloatField(null=True, blank=True)
+    history_days = models.PositiveIntegerField(null=True, blank=True)  # none keeps history for ever
+    barred_providers = models.JSONField(default=list, blank=True)
+    fallback_provider = models.CharField(max_length=20, blank=True)
+    # Each worker caches what it builds from a home under this value. Always save with `update_fields`.
+    revision = models.UUIDField(default=uuid.uuid4)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["is_first"], condition=models.Q(is_first=True), name="one_first_household")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def revise(self) -> None:
+        """Call after changing the home's devices, credentials or routines."""
+        self.revision = uuid.uuid4()
+        self.save(update_fields=["revision"])
+
+
+class Person(AbstractUser):
+    # Someone who has only signed in through an identity provider has no household, and can do nothing.
+    household = models.ForeignKey(Household, models.CASCADE, null=True, blank=True, related_name="people")
+    role = models.CharField(max_length=10, choices=Role, default=Role.GUEST)
+    access_ends = models.DateTimeField(null=True, blank=True)
+
+    provider = models.CharField(max_length=20, default="builtin")
+    instant = models.BooleanField(default=True)
+    translate = models.BooleanField(default=False)
+    language = models.CharField(max_length=10, blank=True)  # blank follows the browser
+    room = models.CharField(max_length=NAME_CHARACTERS, blank=True)  # what "in here" means
+    recogniser = models.CharField(max_length=20, default="browser")
+    voice = models.CharField(max_length=20, default="browser")
+
+    @property
+    def has_access(self) -> bool:
+        expired = self.access_ends is not None and self.access_ends <= timezone.now()
+        return self.is_active and self.household_id is not None and not expired
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def is_guest(self) -> bool:
+        return self.role == Role.GUEST
+
+    @property
+    def is_operator(self) -> bool:
+        return self.is_owner and self.household is not None and self.household.is_first
+
+
+class Secret(models.Model):
+    """A row that is found by a random secret, of which only the hash is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+    def issue(self) -> str:
+        """Save the row and return its secret, which cannot be had again."""
+        secret = f"sh_{secrets.token_urlsafe(32)}"
+        self.digest = self.digest_of(secret)
+        self.save()
+        return secret
+
+
+class ApiToken(Secret):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=NAME_CHARACTERS, blank=True)
+    can_approve = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Invitation(Secret):
+    """A link that makes one person a part of a household. The first owner arrives by one too."""
+
+    household = models.ForeignKey(Household, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    expires = models.DateTimeField()
+    access_ends = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.role} of {self.household}"

@@ -1,0 +1,22 @@
+"""How often one person may start work that costs money or quota."""
+
+import time
+
+from django.conf import settings
+from django.core.cache import cache
+
+from devctl.notes import Refusal, note
+from smarthome.accounts.models import Person
+
+
+class TooOften(Refusal):
+    pass
+
+
+def count_turn(person: Person) -> None:
+    """Workers share the cache, and so the limit. It may block, so call this from a database step."""
+    key = f"turns:{person.pk}:{int(time.time() // 60)}"
+    cache.add(key, 0, timeout=120)
+    if cache.incr(key) > settings.TURNS_PER_MINUTE:
+        limit = settings.TURNS_PER_MINUTE
+        raise TooOften(note("That is more than %(limit)s requests in a minute. Wait a moment.", limit=limit))

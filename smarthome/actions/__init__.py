@@ -1,0 +1,1 @@
+"""The gate that every action passes, its approvals and its log."""

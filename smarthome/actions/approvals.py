@@ -1,0 +1,106 @@
+"""A person's yes or no to the steps of a call that wait. It binds what was planned, and works once."""
+
+import asyncio
+import itertools
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from smarthome.accounts.actors import Actor, Via, load_actor
+from smarthome.accounts.models import Household, Person
+from smarthome.accounts.signals import person_removed
+from smarthome.actions import readback, records
+from smarthome.actions.gate import context_for
+from smarthome.actions.models import Call
+from smarthome.actions.sending import carry_out
+from smarthome.actions.steps import Step
+from smarthome.core.background import to_completion
+from smarthome.core.database import database_step
+from smarthome.homes.signals import demo_left
+
+
+def visible_calls(actor: Actor) -> QuerySet[Call]:
+    """A guest sees only their own doings."""
+    calls = Call.objects.filter(household=actor.household)
+    return calls.filter(person=actor.person) if actor.person.is_guest else calls
+
+
+def waiting_calls(actor: Actor) -> QuerySet[Call]:
+    return visible_calls(actor).filter(waits_until__gt=timezone.now()).order_by("waits_until")
+
+
+async def approve(actor: Actor, call_id: UUID) -> Call:
+    """Send what waits, or return the call unchanged if nothing does. Raises `PermissionDenied` or `DoesNotExist`."""
+    if not actor.may_approve:
+        raise PermissionDenied
+    return await to_completion(send_approved(actor, call_id))
+
+
+async def send_approved(approver: Actor, call_id: UUID) -> Call:
+    asker, call = await find_asker(approver, call_id)
+    if asker is None:
+        return await decline(approver, call_id)
+    context = await context_for(asker, batch=call.batch)
+    claimed: dict[int, Step] = {}
+
+    def claim(call: Call, steps: list[Step]) -> None:
+        claimed.update({index: step for index, step in enumerate(steps) if step.status == "waiting"})
+        for step in claimed.values():
+            step.status, step.undo = "unknown", None  # the earlier state has grown old while it waited
+        if claimed:
+            call.waits_until, call.decided_by, call.in_flight_since = None, approver.person.username, timezone.now()
+
+    call = await records.amend(call_id, claim)
+    if not claimed:
+        return call
+    ended = dict(
+        zip(claimed, await asyncio.gather(*(carry_out(context, each) for each in claimed.values())), strict=True)
+    )
+
+    def conclude(call: Call, steps: list[Step]) -> None:
+        steps[:] = itertools.chain(*(ended.get(index, [step]) for index, step in enumerate(steps)))
+        call.in_flight_since = None
+        records.note_effects(call.household_id, list(claimed.values()))
+
+    call = await records.amend(call_id, conclude)
+    readback.schedule(context.snapshot, call)
+    await records.announce_call(call)
+    return call
+
+
+@database_step
+def find_asker(approver: Actor, call_id: UUID) -> tuple[Actor | None, Call]:
+    """Whoever made the call, if they still have the right to."""
+    call = visible_calls(approver).get(pk=call_id)
+    asker = load_actor(call.person_id, Via(call.via)) if call.person_id else None
+    return (asker if asker and asker.household == approver.household else None), call
+
+
+async def decline(actor: Actor, call_id: UUID) -> Call:
+    """Saying no is always safe, so anyone who can see the call may."""
+    await database_step(visible_calls(actor).get)(pk=call_id)
+
+    def withdraw(call: Call, steps: list[Step]) -> None:
+        if call.is_waiting:
+            call.waits_until, call.decided_by = None, actor.person.username
+        for step in steps:
+            if step.status == "waiting":
+                step.status = "declined"
+
+    call = await records.amend(call_id, withdraw)
+    await records.announce_call(call)
+    return call
+
+
+@receiver(person_removed)
+def expire_their_approvals(person: Person, **_: Any) -> None:
+    Call.objects.filter(person=person, waits_until__isnull=False).update(waits_until=None)
+
+
+@receiver(demo_left)
+def expire_the_demos_approvals(household: Household, **_: Any) -> None:
+    Call.objects.filter(household=household, waits_until__isnull=False).update(waits_until=None)

@@ -1,0 +1,133 @@
+"""The one way to act on a home: plan, record, wait for approval, send, record the outcome."""
+
+import asyncio
+import itertools
+import json
+import uuid
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from devctl.notes import Refusal, note
+from smarthome.accounts.actors import Actor
+from smarthome.actions import readback, records
+from smarthome.actions.handlers import Context
+from smarthome.actions.models import Call
+from smarthome.actions.planning import Planned, plan
+from smarthome.actions.registry import functions_of
+from smarthome.actions.sending import carry_out
+from smarthome.actions.steps import Request, Step
+from smarthome.core.background import to_completion
+from smarthome.core.limits import CALLS_PER_ROUND
+from smarthome.core.notes import stored
+from smarthome.homes.discovery import ready_snapshot
+
+APPROVAL_WINDOW = timedelta(minutes=2)
+
+
+async def context_for(actor: Actor, *, room: str = "", batch: uuid.UUID | None = None) -> Context:
+    """Raises `Refusal` if the home's devices have never been listed and cannot be now."""
+    return Context(actor, await ready_snapshot(actor.household), batch or uuid.uuid4(), room)
+
+
+async def submit(context: Context, requests: Sequence[Request], *, hold: timedelta | None = None) -> list[Call]:
+    """Return a call for each request. With `hold`, everything waits that long for approval and nothing moves."""
+    if len(requests) > CALLS_PER_ROUND:
+        raise Refusal(note("At most %(limit)s calls can be made at once.", limit=CALLS_PER_ROUND))
+
+    async def in_order() -> list[Call]:
+        waves = itertools.groupby(enumerate(requests), key=lambda each: wave_of(context, *each))
+        return [call for _, wave in waves for call in await run_wave(context, [each for _, each in wave], hold)]
+
+    return await to_completion(in_order())
+
+
+async def call_directly(actor: Actor, request: Request) -> Call:
+    """One call from a program or a button, outside any turn."""
+    (call,) = await submit(await context_for(actor), [request])
+    return call
+
+
+async def dry_run(context: Context, requests: Sequence[Request]) -> list[Call]:
+    """The calls as they would be planned, unsaved. Their steps are `planned` or `waiting`."""
+    return [call_for(context, each, APPROVAL_WINDOW) for each in await plan(context, requests[:CALLS_PER_ROUND])]
+
+
+def wave_of(context: Context, position: int, request: Request) -> object:
+    """Neighbouring commands go out together, as do neighbouring questions. Anything else keeps its place."""
+    function = functions_of(context.actor.household).get(request.function)
+    if function is None or function.controller:
+        return "commands"
+    return "questions" if function.name == "get_status" else position
+
+
+async def run_wave(context: Context, requests: list[Request], hold: timedelta | None) -> list[Call]:
+    planned = await plan(context, requests)
+    due = [[step for step in each.steps if step.status == "planned"] for each in planned]
+    for step in itertools.chain(*due):
+        step.status = "waiting" if hold else "unknown"
+    calls = [call_for(context, each, hold or APPROVAL_WINDOW) for each in planned]
+    await records.record_intent(calls)
+    if flying := [(call, each) for call, each in zip(calls, planned, strict=True) if call.in_flight_since]:
+        ended = await asyncio.gather(*(carry_out_due(context, each.steps) for _, each in flying))
+        for (call, _), steps in zip(flying, ended, strict=True):
+            settle(call, steps)
+        await records.record_outcomes(
+            context.actor.household.pk, [call for call, _ in flying], [*itertools.chain(*due)]
+        )
+        for call, _ in flying:
+            readback.schedule(context.snapshot, call)
+    for call in calls:
+        await records.announce_call(call)
+    return calls
+
+
+async def carry_out_due(context: Context, steps: list[Step]) -> list[Step]:
+    async def ended(step: Step) -> list[Step]:
+        return await carry_out(context, step) if step.status == "unknown" else [step]
+
+    return [*itertools.chain(*await asyncio.gather(*map(ended, steps)))]
+
+
+def settle(call: Call, steps: list[Step]) -> None:
+    match steps:
+        case [Step(device="", status="refused", notes=(reason,))]:
+            call.refusal, call.record = stored(reason), []
+        case _:
+            call.steps = steps
+
+
+def call_for(context: Context, planned: Planned, window: timedelta) -> Call:
+    actor, now = context.actor, timezone.now()
+    statuses = {step.status for step in planned.steps}
+    call = Call(
+        household=actor.household,
+        person=actor.person,
+        person_name=actor.person.username,
+        via=actor.via,
+        batch=context.batch,
+        function=storable(planned.request.function[:64]),
+        arguments=storable_arguments(planned.request.arguments) if planned.refusal else planned.request.arguments,
+        refusal=stored(planned.refusal) if planned.refusal else None,
+        created=now,
+        in_flight_since=now if "unknown" in statuses else None,
+        waits_until=now + window if "waiting" in statuses else None,
+    )
+    call.steps = planned.steps
+    return call
+
+
+def storable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
+def storable_arguments(arguments: object) -> object:
+    """Refused arguments may be anything, NaN and NUL included, which a database would refuse in its turn."""
+    try:
+        text = json.dumps(arguments, allow_nan=False, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return "…"
+    if isinstance(arguments, dict) and len(text) <= 2_000 and text.isprintable() and "\\u0000" not in text:
+        return arguments
+    return storable(arguments if isinstance(arguments, str) else text)[:2_000]

@@ -1,0 +1,34 @@
+"""How a function that is not a controller joins the gate. `devctl.yaml` names each by its dotted path."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from devctl.devices import Json
+from smarthome.accounts.actors import Actor
+from smarthome.actions.steps import Request, Step
+from smarthome.homes.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Context:
+    """Who is asking travels here, never in an argument that a model fills in."""
+
+    actor: Actor
+    snapshot: Snapshot
+    batch: UUID
+    room: str = ""
+
+
+# Given checked arguments, it does its work and returns the steps to record, or raises `Refusal` having done nothing.
+Handler = Callable[[Context, Json], Awaitable[list[Step]]]
+
+
+@dataclass(frozen=True)
+class Expander:
+    """A function that stands for other calls, as a routine does. It only reads, so it runs while planning.
+
+    Each request that it returns is planned and authorised like any other. A step is recorded as it is.
+    """
+
+    expand: Callable[[Context, Json], Awaitable[Sequence[Request | Step]]]

@@ -1,0 +1,74 @@
+import uuid
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from devctl.notes import Note
+from smarthome.accounts.actors import Via
+from smarthome.accounts.models import Household, Person
+from smarthome.actions.steps import CallStatus, Step, status_of
+from smarthome.core.notes import restored
+
+LONGEST_FLIGHT = timedelta(minutes=1)
+
+
+class Call(models.Model):
+    """One use of a function. These rows are the activity log, and every receipt is made from one."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    household = models.ForeignKey(Household, models.CASCADE, related_name="calls", db_index=False)
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="calls", db_index=False)
+    person_name = models.CharField(max_length=150)
+    via = models.CharField(max_length=12, choices=Via)
+    # Calls that were made together. A turn finds its calls by this, so the log needs nothing of conversations.
+    batch = models.UUIDField(db_index=True)
+    function = models.TextField()
+    arguments = models.JSONField(default=dict)
+    refusal = models.JSONField(null=True, blank=True)
+    record = models.JSONField(default=list)  # its steps
+    created = models.DateTimeField(default=timezone.now)
+    in_flight_since = models.DateTimeField(null=True, blank=True)
+    waits_until = models.DateTimeField(null=True, blank=True)  # set while any step waits for approval
+    decided_by = models.CharField(max_length=150, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["household", "-created"]),
+            models.Index(fields=["person", "-created"]),
+            models.Index(
+                fields=["household", "waits_until"], condition=models.Q(waits_until__isnull=False), name="waiting"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.function
+
+    @property
+    def steps(self) -> list[Step]:
+        steps = [Step.from_json(each) for each in self.record]
+        for step in steps:
+            if step.status == "waiting" and not self.is_waiting:
+                step.status = "expired"
+        return steps
+
+    @steps.setter
+    def steps(self, steps: list[Step]) -> None:
+        self.record = [step.as_json() for step in steps]
+
+    @property
+    def status(self) -> CallStatus:
+        return "refused" if self.refusal else status_of(self.steps)
+
+    @property
+    def reason(self) -> Note | None:
+        return restored(self.refusal) if self.refusal else None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.waits_until is not None and timezone.now() < self.waits_until
+
+    @property
+    def is_in_flight(self) -> bool:
+        """Its unknown steps are still being sent, rather than lost."""
+        return self.in_flight_since is not None and timezone.now() - self.in_flight_since < LONGEST_FLIGHT

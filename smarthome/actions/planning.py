@@ -1,0 +1,155 @@
+"""Turning requests into steps: validate, resolve, authorise. Nothing is sent and no handler runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from devctl.controllers.base import Controller, LeftAlone
+from devctl.devices import Device, Json
+from devctl.functions import Function
+from devctl.notes import Note, Refusal, note
+from devctl.targets import resolve
+from smarthome.actions.handlers import Context, Expander
+from smarthome.actions.registry import functions_of, handler_of, usable_functions
+from smarthome.actions.steps import Request, Step, StepStatus
+from smarthome.homes.quota import Purpose
+from smarthome.homes.readings import Reading, current_readings
+from smarthome.homes.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A request that is valid in this home, with its words resolved to devices."""
+
+    function: Function
+    arguments: Json
+    devices: tuple[Device, ...] = ()
+    left_out: tuple[tuple[Device, Note], ...] = ()
+
+
+@dataclass
+class Planned:
+    request: Request
+    parts: list[Checked | Step] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    refusal: Note | None = None
+
+
+def check(context: Context, request: Request) -> Checked:
+    """The part of planning that needs no readings, which is all that saving a call for later can do."""
+    function = functions_of(context.actor.household).get(request.function)
+    if function is None:
+        valid = [each.name for each in usable_functions(context.snapshot)]
+        raise Refusal(
+            note("There is no function %(name)s. Use one of: %(valid)s.", name=request.function[:64], valid=valid)
+        )
+    arguments = function.check(request.arguments)
+    if function.controller is None:
+        return Checked(function, arguments)
+    context.snapshot.cloud()  # refuses if the credentials are missing
+    targets = resolve(context.snapshot.home, arguments["devices"], function.controller, arguments, context.room)
+    return Checked(function, arguments, targets.devices, targets.left_out)
+
+
+async def plan(context: Context, requests: Sequence[Request]) -> list[Planned]:
+    """Plan in order, each request from the state that the earlier ones will leave."""
+    planned = [await take_apart(context, request) for request in requests]
+    readings = await readings_for(
+        context, [part for each in planned for part in each.parts if isinstance(part, Checked)]
+    )
+    for each in planned:
+        try:
+            each.steps = steps_for(context, each, readings)
+        except Refusal as refusal:
+            each.refusal = refusal.reason
+    return planned
+
+
+async def take_apart(context: Context, request: Request) -> Planned:
+    try:
+        checked = check(context, request)
+        handler = handler_of(checked.function)
+        parts = await handler.expand(context, checked.arguments) if isinstance(handler, Expander) else None
+    except Refusal as refusal:
+        return Planned(request, refusal=refusal.reason)
+    request = Request(request.function, checked.arguments)
+    return Planned(request, [checked] if parts is None else [checked_part(context, part) for part in parts])
+
+
+def checked_part(context: Context, part: Request | Step) -> Checked | Step:
+    """One fault in a routine, such as a device that has gone, leaves the rest of it to run."""
+    if isinstance(part, Step):
+        return part
+    try:
+        return check(context, part)
+    except Refusal as refusal:
+        return Step(part.function, "failed", notes=(refusal.reason,))
+
+
+async def readings_for(context: Context, parts: list[Checked]) -> dict[str, Reading]:
+    devices = [device for part in parts for device in part.devices]
+    if not devices:
+        return {}
+    needed = [
+        device
+        for part in parts
+        for device in part.devices
+        if part.function.controller and part.function.controller.needs_state(device, part.arguments)
+    ]
+    return await current_readings(context.snapshot, devices, Purpose.QUESTION, renew=needed)
+
+
+def steps_for(context: Context, planned: Planned, readings: dict[str, Reading]) -> list[Step]:
+    steps = []
+    for part in planned.parts:
+        if isinstance(part, Step):
+            steps.append(part)
+        elif (controller := part.function.controller) is None:
+            status: StepStatus = "waiting" if part.function.approval else "planned"
+            steps.append(Step(part.function.name, status, settings=part.arguments))
+        else:
+            steps += [device_step(context.snapshot, part, controller, device, readings) for device in part.devices]
+            steps += [step_on(device, part, status="skipped", notes=(why,)) for device, why in part.left_out]
+    match steps:
+        case [Step(status="failed", notes=(reason,))]:
+            raise Refusal(reason)
+    return steps
+
+
+def device_step(
+    snapshot: Snapshot, part: Checked, controller: Controller, device: Device, readings: dict[str, Reading]
+) -> Step:
+    reading = readings[device.id]
+    known = device.infrared or reading.is_fresh
+    if reading.failure and controller.needs_state(device, part.arguments):
+        unread = note("%(device)s could not be read, so it was left alone.", device=device.name)
+        return step_on(device, part, status="failed", notes=(reading.failure, unread))
+    before = reading.state if known else {}
+    try:
+        made = controller.plan(device, before, part.arguments)
+    except Refusal as refusal:
+        return step_on(
+            device, part, status="skipped" if isinstance(refusal, LeftAlone) else "failed", notes=(refusal.reason,)
+        )
+    waits = made.sensitive or part.function.approval or may_open_a_door(snapshot, device)
+    if known and not waits:
+        readings[device.id] = Reading(before | made.outcome, reading.read_at)
+    return step_on(
+        device,
+        part,
+        status="waiting" if waits else "planned",
+        settings=made.settings,
+        commands=made.commands,
+        outcome=made.outcome,
+        notes=made.notes,
+        undo=controller.undo(device, before, made) if known else None,
+    )
+
+
+def may_open_a_door(snapshot: Snapshot, device: Device) -> bool:
+    """We cannot see what a scene does."""
+    return device.family == "scene" and not device.options.safe_scene and snapshot.has_a_door
+
+
+def step_on(device: Device, part: Checked, **details: Any) -> Step:
+    return Step(part.function.name, device=device.id, name=device.name, infrared=device.infrared, **details)

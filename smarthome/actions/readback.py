@@ -1,0 +1,79 @@
+"""SwitchBot says "accepted" even to a device with no battery. After the reply, we look at what happened."""
+
+import asyncio
+import contextlib
+from datetime import datetime
+
+from django.utils import timezone
+
+from devctl.controllers.base import settle_seconds, took_effect
+from devctl.devices import State
+from devctl.notes import Refusal, note
+from devctl.switchbot.catalog import has_status
+from smarthome.actions import records
+from smarthome.actions.models import Call
+from smarthome.actions.steps import Step
+from smarthome.core.background import spawn
+from smarthome.core.database import database_step
+from smarthome.homes.quota import Purpose
+from smarthome.homes.readings import Reading, cached_readings, read_devices
+from smarthome.homes.snapshots import Snapshot
+
+DEMO_PACE = 0.05  # the simulator has no motors to wait for
+LOOKS = 2  # status lags, so one reading that disagrees is not yet a failure
+
+
+def schedule(snapshot: Snapshot, call: Call) -> None:
+    devices = snapshot.home.by_id
+    # Where a call sets one device twice, only the last setting can be seen.
+    last = {step.device: (index, step) for index, step in enumerate(call.steps) if step.commands}
+    open_steps = {
+        index: step
+        for index, step in last.values()
+        if step.status in ("sent", "unknown")
+        and step.outcome
+        and step.device in devices
+        and has_status(devices[step.device])
+    }
+    if open_steps:
+        spawn(read_back(snapshot, call, open_steps, timezone.now()))
+
+
+async def read_back(snapshot: Snapshot, call: Call, open_steps: dict[int, Step], sent: datetime) -> None:
+    wait = max(settle_seconds(snapshot.home.by_id[step.device]) for step in open_steps.values())
+    for look in range(1, LOOKS + 1):
+        await asyncio.sleep(wait * look * (DEMO_PACE if snapshot.is_demo else 1))
+        states = await undisturbed_states(snapshot, [step.device for step in open_steps.values()], sent)
+        open_steps = {index: step for index, step in open_steps.items() if step.device in states}
+        verdicts = {index: took_effect(step.outcome, states[step.device]) for index, step in open_steps.items()}
+        final = {index: took for index, took in verdicts.items() if took or (took is False and look == LOOKS)}
+        if final:
+            await conclude(call, final, states)
+        if not (open_steps := {index: step for index, step in open_steps.items() if index not in final}):
+            return
+
+
+async def undisturbed_states(snapshot: Snapshot, device_ids: list[str], sent: datetime) -> dict[str, State]:
+    """A device that has had a later command can no longer speak for this one, which stays "sent"."""
+    cached = await database_step(cached_readings)(snapshot.household.pk, device_ids)
+    devices = [
+        snapshot.home.by_id[key] for key, each in cached.items() if not each.commanded_at or each.commanded_at <= sent
+    ]
+    with contextlib.suppress(Refusal):
+        readings = await read_devices(snapshot, devices, Purpose.READ_BACK)
+        return {key: each.state for key, each in readings.items() if isinstance(each, Reading)}
+    return {}
+
+
+async def conclude(call: Call, verdicts: dict[int, bool], states: dict[str, State]) -> None:
+    def mark(call: Call, steps: list[Step]) -> None:
+        for index, took in verdicts.items():
+            step = steps[index]
+            if took:
+                step.status = "confirmed"
+            else:
+                step.state = {key: value for key, value in states[step.device].items() if key in step.outcome}
+                step.end("failed", note("It was sent, but did not take."))
+
+    with contextlib.suppress(Call.DoesNotExist):  # history was cleared meanwhile
+        await records.announce_call(await records.amend(call.pk, mark))

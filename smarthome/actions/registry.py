@@ -1,0 +1,49 @@
+"""The functions that a household can call."""
+
+import functools
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
+
+from devctl.functions import Function, Functions, FunctionsError, load_functions
+from smarthome.accounts.models import Household
+from smarthome.actions.handlers import Expander, Handler
+from smarthome.homes.snapshots import Snapshot
+
+
+def functions_of(household: Household) -> Functions:
+    return loaded(with_own=household.is_first)
+
+
+@functools.cache
+def loaded(*, with_own: bool) -> Functions:
+    """The data folder's functions are the operator's code, so they serve the first household only."""
+    try:
+        return load_functions(settings.ROOT, settings.DATA_DIR) if with_own else load_functions(settings.ROOT)
+    except FunctionsError as error:
+        raise ImproperlyConfigured(str(error)) from None
+
+
+def handler_of(function: Function) -> Handler | Expander | None:
+    return import_string(function.handler) if function.handler else None
+
+
+def check_functions() -> None:
+    """Stop start-up on any mismatch between devctl.yaml, funcdef/ and the code."""
+    for function in loaded(with_own=True).values():
+        try:
+            handler_of(function)
+        except ImportError as error:
+            raise ImproperlyConfigured(f"devctl.yaml: the handler of {function.name}: {error}") from None
+
+
+def usable_functions(snapshot: Snapshot) -> list[Function]:
+    """Those with something to act on in this home, in a stable order."""
+
+    def build() -> list[Function]:
+        functions = functions_of(snapshot.household)
+        offered = {name for device in snapshot.home.devices for name in functions.offered(device)}
+        return [each for each in functions.values() if each.name in offered or each.controller is None]
+
+    return snapshot.once("functions", build)

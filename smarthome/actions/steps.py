@@ -1,0 +1,79 @@
+"""The units of a call: what is to be done to one device, or by one handler, and how it ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from devctl.controllers.base import Command
+from devctl.devices import Json, State
+from devctl.notes import Note
+from smarthome.core.notes import restored, stored
+
+StepStatus = Literal[
+    "planned",  # only in a dry run
+    "waiting",  # for approval
+    "expired",
+    "declined",
+    "unknown",  # it may have run. A step is recorded so before it is sent, so a crash leaves the truth behind.
+    "sent",
+    "confirmed",
+    "failed",
+    "refused",  # a handler would not, and did nothing
+    "skipped",  # a member of a group that was left out, which is no fault
+    "read",
+    "done",  # a handler's success
+]
+CallStatus = Literal["ok", "failed", "unknown", "refused", "needs_approval", "expired"]
+
+
+@dataclass(frozen=True)
+class Request:
+    function: str
+    arguments: Any  # as given, which may be anything
+
+
+@dataclass
+class Step:
+    function: str
+    status: StepStatus = "planned"
+    device: str = ""  # blank for a handler
+    name: str = ""
+    infrared: bool = False
+    settings: Json = field(default_factory=dict)  # what the device is set to, or a handler's arguments
+    commands: tuple[Command, ...] = ()
+    outcome: State = field(default_factory=dict)  # the state that the commands should bring about
+    undo: Json | None = None  # arguments that put it back, where the earlier state was fresh
+    state: State = field(default_factory=dict)  # what was read
+    age: int | None = None  # seconds, where `state` is an old reading
+    notes: tuple[Note, ...] = ()
+    value: Any = None  # a handler's result
+
+    def end(self, status: StepStatus, *notes: Note) -> None:
+        self.status, self.notes = status, (*self.notes, *notes)
+
+    def as_json(self) -> Json:
+        data = vars(self) | {"commands": [vars(each) for each in self.commands], "notes": [*map(stored, self.notes)]}
+        return {key: value for key, value in data.items() if value not in (None, "", {}, [])}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Step":
+        commands = tuple(Command(**each) for each in data.get("commands", ()))
+        return cls(**data | {"commands": commands, "notes": tuple(map(restored, data.get("notes", ())))})
+
+
+# A call takes the first of these that any of its steps has.
+PRECEDENCE: dict[StepStatus, CallStatus] = {
+    "waiting": "needs_approval",
+    "failed": "failed",
+    "refused": "failed",
+    "unknown": "unknown",
+    "expired": "expired",
+    "declined": "refused",
+}
+
+
+def status_of(steps: Sequence[Step]) -> CallStatus:
+    present = {step.status for step in steps}
+    if present <= {"skipped"}:
+        return "refused"
+    return next((status for step_status, status in PRECEDENCE.items() if step_status in present), "ok")

@@ -1,0 +1,14 @@
+from django.http import HttpRequest
+from ninja.security import HttpBearer
+
+from smarthome.accounts.actors import Actor, Via, actor_with_token
+from smarthome.core.database import database_step
+
+
+class TokenRequest(HttpRequest):
+    auth: Actor
+
+
+class Token(HttpBearer):
+    async def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
+        return await database_step(actor_with_token)(token, Via.API)

@@ -1,0 +1,69 @@
+from datetime import datetime
+from uuid import UUID
+
+from django.utils import translation
+from ninja import Router
+from pydantic import AwareDatetime
+
+from devctl.devices import Json
+from smarthome.accounts.actors import Actor
+from smarthome.actions.receipts import as_json
+from smarthome.api import schemas
+from smarthome.api.auth import TokenRequest
+from smarthome.chat.exchanges import Exchange, latest_exchanges
+from smarthome.chat.messages import Incoming
+from smarthome.chat.models import Conversation
+from smarthome.chat.turns import take_turn
+from smarthome.core.database import database_step
+
+PAGE = 200
+
+router = Router(tags=["chat"])
+
+
+def outcome(actor: Actor, exchange: Exchange) -> Json:
+    with translation.override(exchange.turn.language):
+        return {
+            "reply": exchange.reply(may_approve=actor.may_approve),
+            "answered_by": exchange.turn.answered_by,
+            "calls": [as_json(call) for call in exchange.calls],
+        }
+
+
+@router.post("/chat", response={200: schemas.Reply, **schemas.PROBLEMS})
+async def say(request: TokenRequest, message: schemas.Say) -> Json:
+    """Take one turn. The answer is 200 even when a device or a provider failed: `reply` and `calls` say so."""
+    exchange = await take_turn(request.auth, Incoming(**vars(message)))
+    return {"conversation": exchange.turn.conversation_id, **outcome(request.auth, exchange)}
+
+
+@router.get("/conversations", response={200: list[schemas.Conversation], **schemas.PROBLEMS})
+async def conversations(request: TokenRequest, before: AwareDatetime | None = None) -> list[Json]:
+    """Your latest 200. For older ones, pass the last `updated` as `before`."""
+    own = request.auth.person.conversations.order_by("-updated")
+    page = (own.filter(updated__lt=before) if before else own).values("id", "title", "updated")[:PAGE]
+    return await database_step(list)(page)
+
+
+@router.get("/conversations/{id}", response={200: schemas.Transcript, **schemas.PROBLEMS})
+async def conversation(request: TokenRequest, id: UUID, before: AwareDatetime | None = None) -> Json:
+    """Its latest 200 messages, oldest first. For older ones, pass the first `created` as `before`."""
+    return await transcript(request.auth, id, before)
+
+
+@database_step
+def transcript(actor: Actor, conversation_id: UUID, before: datetime | None) -> Json:
+    found = Conversation.objects.get(pk=conversation_id, person=actor.person)
+    messages = [
+        {"created": each.turn.created, "text": each.turn.text, **outcome(actor, each)}
+        for each in latest_exchanges(found.pk, PAGE, before)
+    ]
+    return {"id": found.pk, "title": found.title, "updated": found.updated, "messages": messages}
+
+
+@router.delete("/conversations/{id}", response={204: None, **schemas.PROBLEMS})
+async def delete_conversation(request: TokenRequest, id: UUID) -> None:
+    """Its calls stay in the activity log."""
+    deleted, _ = await database_step(request.auth.person.conversations.filter(pk=id).delete)()
+    if not deleted:
+        raise Conversation.DoesNotExist

@@ -1,0 +1,62 @@
+from django.core.exceptions import PermissionDenied
+from ninja import Router
+from ninja.errors import HttpError
+
+from devctl.devices import Device, Json
+from devctl.notes import Refusal
+from devctl.switchbot.catalog import has_status
+from smarthome.accounts.actors import Actor
+from smarthome.actions.registry import functions_of
+from smarthome.api import schemas
+from smarthome.api.auth import TokenRequest
+from smarthome.core.database import database_step
+from smarthome.core.notes import say
+from smarthome.homes.discovery import ready_snapshot, sync_devices
+from smarthome.homes.editing import edit_devices
+from smarthome.homes.readings import Reading, cached_readings
+
+DEVICES = {200: list[schemas.Device], **schemas.PROBLEMS}
+
+router = Router(tags=["devices"])
+
+
+def described(actor: Actor, device: Device, reading: Reading) -> Json:
+    readable = ["get_status"] if has_status(device) or device.infrared else []
+    return {
+        **{name: getattr(device, name) for name in ("id", "name", "type", "room", "floor", "aliases")},
+        "state": reading.state,
+        "read_at": reading.read_at,
+        "functions": [*functions_of(actor.household).offered(device), *readable],
+    }
+
+
+def owner_of(request: TokenRequest) -> Actor:
+    if not request.auth.person.is_owner:
+        raise PermissionDenied
+    return request.auth
+
+
+@router.get("/devices", response=DEVICES)
+async def devices(request: TokenRequest) -> list[Json]:
+    """From the cache, so it spends no quota. For an infrared remote, `state` is what was last sent."""
+    snapshot = await ready_snapshot(request.auth.household)
+    readings = await database_step(cached_readings)(request.auth.household.pk)
+    return [described(request.auth, each, readings.get(each.id, Reading())) for each in snapshot.home.devices]
+
+
+@router.post("/devices/sync", response=DEVICES)
+async def sync(request: TokenRequest) -> list[Json]:
+    """Owners only. Read SwitchBot's list again and forget cached readings. A failed read changes nothing."""
+    try:
+        await sync_devices(owner_of(request).household)
+    except Refusal as refusal:
+        raise HttpError(502, say(refusal.reason)) from None
+    return await devices(request)
+
+
+@router.patch("/devices/{id}", response={200: schemas.Device, **schemas.PROBLEMS})
+async def edit(request: TokenRequest, id: str, changes: schemas.DeviceEdit) -> Json:
+    """Owners only. An empty text clears a room or a floor."""
+    actor = owner_of(request)
+    (row,) = await database_step(edit_devices)(actor.household, {id: changes.model_dump(exclude_none=True)})
+    return described(actor, row.as_device(), Reading(row.state, row.read_at))

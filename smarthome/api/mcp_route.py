@@ -1,0 +1,5 @@
+from smarthome.core.asgi import App
+
+
+def with_mcp(app: App) -> App:
+    return app

@@ -1,0 +1,102 @@
+"""The shapes of the REST API, which its OpenAPI page is made from."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from smarthome.actions.steps import CallStatus, StepStatus
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # a misspelt option must not be silently ignored
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+PROBLEMS = {frozenset({400, 401, 403, 404, 413, 422, 429, 502, 503}): Problem}
+
+
+class Result(BaseModel):
+    device: str | None
+    name: str
+    status: StepStatus
+    infrared: bool
+    settings: dict[str, Any] = {}
+    state: dict[str, Any] = {}
+    age: int | None = Field(None, description="Seconds, where the state is an old reading")
+    value: Any = None
+    message: str = ""
+
+
+class Call(BaseModel):
+    id: UUID
+    function: str
+    arguments: Any
+    status: CallStatus
+    results: list[Result]
+    receipt: str
+    expires: datetime | None = Field(description="When its wait for approval ends")
+
+
+class Say(Body):
+    text: str
+    conversation: UUID | None = None
+    id: str = Field("", max_length=100, description="Any unique text. Sending it again returns the first result.")
+    provider: str | None = None
+    instant: bool | None = None
+    translate: bool | None = None
+    room: str | None = None
+    tool_choice: str = Field("auto", description="auto, none, required or a function's name")
+
+
+class Reply(BaseModel):
+    conversation: UUID
+    reply: str
+    answered_by: str
+    calls: list[Call]
+
+
+class Message(BaseModel):
+    created: datetime
+    text: str
+    reply: str
+    answered_by: str
+    calls: list[Call]
+
+
+class Conversation(BaseModel):
+    id: UUID
+    title: str
+    updated: datetime
+
+
+class Transcript(Conversation):
+    messages: list[Message]
+
+
+class Device(BaseModel):
+    id: str
+    name: str
+    type: str
+    room: str
+    floor: str
+    aliases: list[str]
+    state: dict[str, Any]
+    read_at: datetime | None
+    functions: list[str]
+
+
+class DeviceEdit(Body):
+    room: str | None = None
+    floor: str | None = None
+    aliases: list[str] | None = None
+
+
+class Function(BaseModel):
+    name: str
+    description: str
+    parameters: dict[str, Any]

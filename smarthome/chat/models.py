@@ -1,0 +1,78 @@
+import uuid
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from smarthome.accounts.models import Person
+
+LONGEST_TURN = timedelta(minutes=5)
+
+
+class Conversation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="conversations", db_index=False)
+    title = models.CharField(max_length=80)
+    updated = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["person", "-updated"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Turn(models.Model):
+    """A person's message and what came of it. Its calls are those whose batch is its id."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
+    created = models.DateTimeField(default=timezone.now)
+    text = models.TextField()
+    language = models.CharField(max_length=10)
+    english = models.TextField(blank=True)  # DeepL's translation
+    filtered = models.BooleanField(default=False)  # a content filter rejected it, so no model sees it again
+
+    answered_by = models.CharField(max_length=20, default="builtin")
+    model = models.TextField(blank=True)
+    prose = models.TextField(blank=True)  # a model's words, or our own answer or question
+    notices = models.JSONField(default=list, blank=True)
+    suggestions = models.JSONField(default=list, blank=True)
+    pending = models.JSONField(null=True, blank=True)  # what our own question was about
+    devices = models.JSONField(default=list, blank=True)  # what "it" means next
+    decided_call = models.UUIDField(null=True, blank=True)  # an earlier call that this said yes or no to
+    milliseconds = models.PositiveIntegerField(null=True, blank=True)  # none until it has ended
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["conversation", "-created"]),
+            models.Index(fields=["milliseconds"], condition=models.Q(milliseconds__isnull=True), name="unfinished"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def is_running(self) -> bool:
+        return self.milliseconds is None and timezone.now() - self.created < LONGEST_TURN
+
+    @property
+    def by_model(self) -> bool:
+        return self.answered_by != "builtin"
+
+
+class TokenUse(models.Model):
+    """Kept apart from turns, so that deleting a conversation does not hide what it cost."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="token_use")
+    provider = models.CharField(max_length=20)
+    day = models.DateField()
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    cached_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "provider", "day"], name="one_use_per_day")]
+
+    def __str__(self) -> str:
+        return f"{self.provider} on {self.day}"

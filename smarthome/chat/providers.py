@@ -1,0 +1,97 @@
+"""Which language models a household may use, and a ready adapter for each."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from adapters.llm.base import Connection, LlmAdapter, LlmError, Usage
+from adapters.llm.providers import PROVIDERS
+from devctl.notes import Note, note
+from smarthome.accounts.models import Person
+from smarthome.chat.models import TokenUse
+from smarthome.core.background import lock_for
+from smarthome.core.database import database_step
+from smarthome.homes.credentials import Values
+from smarthome.homes.snapshots import Snapshot
+
+T = TypeVar("T")
+
+BUILTIN = "builtin"
+
+clients: dict[tuple[int, str], tuple[Hashable, Any]] = {}
+
+
+def usable_providers(snapshot: Snapshot) -> list[str]:
+    return [name for name in PROVIDERS if snapshot.has(name) and name not in snapshot.household.barred_providers]
+
+
+def connection_from(values: Values) -> Connection:
+    return Connection(**{field: text for field, text in values.items() if field in Connection.__dataclass_fields__})
+
+
+async def kept_client(household_id: int, name: str, settings: Hashable, build: Callable[[], T]) -> T:
+    """One SDK client for each household and service, built off the loop and replaced when its settings change."""
+    key = (household_id, name)
+    async with lock_for("client", *key):
+        if key not in clients or clients[key][0] != settings:
+            clients[key] = (settings, await asyncio.to_thread(build))
+    client: T = clients[key][1]
+    return client
+
+
+async def adapter_for(snapshot: Snapshot, provider: str) -> LlmAdapter:
+    if provider not in usable_providers(snapshot):
+        raise LlmError("unavailable")
+    connection = connection_from(snapshot.credentials[provider])
+    return await kept_client(
+        snapshot.household.pk, provider, connection, lambda: PROVIDERS[provider].connect(connection)
+    )
+
+
+def model_of(snapshot: Snapshot, provider: str) -> str:
+    return snapshot.credentials[provider].get("model") or PROVIDERS[provider].default_model
+
+
+def explain(provider: str, error: LlmError) -> Note:
+    name = PROVIDERS[provider].label
+    match error.fault:
+        case "unavailable":
+            return note("%(name)s is not set up for this home. An owner can add it in Settings.", name=name)
+        case "key":
+            return note("%(name)s did not accept the API key. An owner can change it in Settings.", name=name)
+        case "model":
+            return note("%(name)s does not have that model; it may be retired. Pick another in Settings.", name=name)
+        case "rate_limit":
+            return note("%(name)s is limiting requests, or its credit has run out. Try again soon.", name=name)
+        case "timeout":
+            return note("%(name)s took too long to answer.", name=name)
+        case "unreachable":
+            return note("%(name)s could not be reached.", name=name)
+        case "filtered":
+            return note("The content filter of %(name)s rejected this message.", name=name)
+        case "cut_off":
+            return note("The reply from %(name)s was cut short, so I did not act on it.", name=name)
+        case "bad_call":
+            return note("%(name)s wrote a command that I could not read, so I did not act on it.", name=name)
+        case "tool_choice":
+            return note("%(name)s cannot honour that tool choice.", name=name)
+        case "rejected":
+            return note("%(name)s refused the request: %(detail)s", name=name, detail=error.detail)
+        case "server":
+            return note("%(name)s has a fault on its side. Try again soon.", name=name)
+
+
+async def count_tokens(person: Person, provider: str, usage: Usage) -> None:
+    if usage.input_tokens or usage.output_tokens:
+        await add_token_use(person, provider, usage)
+
+
+@database_step
+@transaction.atomic
+def add_token_use(person: Person, provider: str, usage: Usage) -> None:
+    row, _ = TokenUse.objects.get_or_create(person=person, provider=provider, day=timezone.now().date())
+    TokenUse.objects.filter(pk=row.pk).update(**{name: F(name) + count for name, count in vars(usage).items()})

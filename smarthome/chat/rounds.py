@@ -1,0 +1,137 @@
+"""The one loop that serves every provider: ask, pass the calls through the gate, feed back the results."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import astuple, dataclass, field, replace
+
+from adapters.llm.base import AssistantMessage, Finished, LlmError, Message, Prompt, ToolCall, Usage
+from devctl.notes import Note, note
+from smarthome.actions import gate
+from smarthome.actions.handlers import Context
+from smarthome.actions.models import Call
+from smarthome.actions.registry import functions_of
+from smarthome.actions.steps import Request
+from smarthome.chat import prompts
+from smarthome.chat.providers import adapter_for, count_tokens
+
+MOST_ROUNDS = 5
+LONGEST_REQUEST = 50  # seconds, for a provider that trickles and so never meets its own time-out
+OUT_OF_ROUNDS = note("I stopped the model after %(rounds)s rounds of calls.", rounds=MOST_ROUNDS)
+
+Submit = Callable[[Context, Sequence[Request]], Awaitable[list[Call]]]
+
+
+class Stopped(Exception):
+    """The person pressed Stop."""
+
+
+@dataclass
+class Listener:
+    """Whoever watches a reply as it is written, and may stop it."""
+
+    prose: str = ""  # of the request in progress
+    on_prose: Callable[[str], Awaitable[None]] | None = None  # given each new piece; "" means start again
+    stopped: bool = False
+    request: asyncio.Timeout | None = field(default=None, repr=False)
+
+    async def hear(self, piece: str) -> None:
+        self.prose = self.prose + piece if piece else ""
+        if self.on_prose:
+            await self.on_prose(piece)
+
+    def stop(self) -> None:
+        """End the model's stream. A command that is being sent is never touched."""
+        self.stopped = True
+        if self.request and not self.request.expired():
+            self.request.reschedule(0)
+
+
+@dataclass
+class Rounds:
+    """One provider's attempt at one turn. What it has done so far stays here if it raises."""
+
+    context: Context
+    provider: str
+    listener: Listener = field(default_factory=Listener)
+    submit: Submit = gate.submit
+    calls: list[Call] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+    async def run(self, messages: list[Message], tool_choice: str = "auto") -> Note | None:
+        """Raises `LlmError`, `Refusal` or `Stopped`. The model's last words are the listener's prose."""
+        snapshot = self.context.snapshot
+        prompt = Prompt(prompts.instructions(snapshot), messages, prompts.tools(snapshot, self.provider), tool_choice)
+        last_round: list[tuple[Request, Call]] = []
+        for _ in range(MOST_ROUNDS):
+            message = await self.ask(prompt)
+            if not message.calls or tool_choice == "none":
+                return None
+            last_round = await self.act([self.request_from(each) for each in message.calls], last_round)
+            calls = [call for _, call in last_round]
+            if all(map(self.ends_the_turn, message.calls, calls)):
+                return None
+            results = [prompts.result(made.id, call) for made, call in zip(message.calls, calls, strict=True)]
+            # A forced choice is spent once it is made; kept, it would force a call in every round.
+            prompt = replace(prompt, messages=[*prompt.messages, message, *results], tool_choice="auto")
+        return OUT_OF_ROUNDS
+
+    async def ask(self, prompt: Prompt) -> AssistantMessage:
+        """One request, made once more if the model garbles a call."""
+        try:
+            return await self.request(prompt)
+        except LlmError as error:
+            if error.fault != "bad_call":
+                raise
+        return await self.request(prompt)
+
+    async def request(self, prompt: Prompt) -> AssistantMessage:
+        if self.listener.prose:
+            await self.listener.hear("")
+        adapter = await adapter_for(self.context.snapshot, self.provider)
+        if self.listener.stopped:
+            raise Stopped
+        try:
+            async with (
+                asyncio.timeout(LONGEST_REQUEST) as self.listener.request,
+                aclosing(adapter.stream(prompt)) as events,
+            ):
+                async for event in events:
+                    if isinstance(event, Finished):
+                        finished = event
+                    elif event.text:
+                        await self.listener.hear(event.text)
+        except TimeoutError:
+            raise (Stopped() if self.listener.stopped else LlmError("timeout")) from None
+        finally:
+            self.listener.request = None
+        self.usage = Usage(
+            *(mine + more for mine, more in zip(astuple(self.usage), astuple(finished.usage), strict=True))
+        )
+        await count_tokens(self.context.actor.person, self.provider, finished.usage)
+        if self.listener.stopped:
+            raise Stopped
+        return finished.message
+
+    async def act(self, requests: list[Request], last_round: list[tuple[Request, Call]]) -> list[tuple[Request, Call]]:
+        """A model that repeats its last round gets the same results: a second press may undo the first."""
+        acted = any(call.function != "get_status" and not call.refusal for _, call in last_round)
+        if acted and requests == [request for request, _ in last_round]:
+            return last_round
+        calls = await self.submit(self.context, requests)
+        self.calls += calls
+        return list(zip(requests, calls, strict=True))
+
+    def offers_done(self, name: str) -> bool:
+        function = functions_of(self.context.actor.household).get(name)
+        return function is not None and prompts.can_end_a_turn(function)
+
+    def request_from(self, made: ToolCall) -> Request:
+        if isinstance(made.arguments, str) or not (self.offers_done(made.name) or made.name == "get_status"):
+            return Request(made.name, made.arguments)
+        return Request(made.name, {key: value for key, value in made.arguments.items() if key != "done"})
+
+    def ends_the_turn(self, made: ToolCall, call: Call) -> bool:
+        is_done = isinstance(made.arguments, dict) and made.arguments.get("done") in (True, "true")
+        status = call.status
+        return status == "needs_approval" or (status == "ok" and is_done and self.offers_done(made.name))

@@ -1,0 +1,5 @@
+from smarthome.accounts.sockets import PersonSocket
+
+
+class ChatSocket(PersonSocket):
+    pass

@@ -1,0 +1,59 @@
+"""What chat does once the server is answering."""
+
+import contextlib
+from typing import Any
+
+from django.conf import settings
+from django.dispatch import receiver
+
+from adapters.llm.base import LlmError
+from devctl.notes import Refusal
+from smarthome.accounts.households import first_household
+from smarthome.accounts.models import Household, Person
+from smarthome.chat.exchanges import INTERRUPTED
+from smarthome.chat.instant import phrasebook
+from smarthome.chat.models import Turn
+from smarthome.chat.providers import adapter_for, usable_providers
+from smarthome.chat.translating import translator_for
+from smarthome.core.background import spawn
+from smarthome.core.database import database_step
+from smarthome.core.notes import stored
+from smarthome.core.signals import server_started
+from smarthome.homes.discovery import ready_snapshot
+from smarthome.homes.snapshots import Snapshot
+
+
+@receiver(server_started)
+async def start(**_: Any) -> None:
+    if not settings.CONFIG.redis_url:
+        await close_interrupted_turns()
+    spawn(warm_first_household())
+
+
+@database_step
+def close_interrupted_turns() -> None:
+    """A lone worker knows that nobody else is running them. With several, they end by age."""
+    Turn.objects.filter(milliseconds__isnull=True).update(milliseconds=0, notices=[stored(INTERRUPTED)])
+
+
+async def warm_first_household() -> None:
+    household = await database_step(first_household)()
+    with contextlib.suppress(Refusal):  # the first turn will try again, and say what is wrong
+        snapshot = await ready_snapshot(household)
+        phrasebook(snapshot)
+        for person in await people_of(household):
+            await warm(snapshot, person)
+
+
+@database_step
+def people_of(household: Household) -> list[Person]:
+    return list(household.people.all())
+
+
+async def warm(snapshot: Snapshot, person: Person) -> None:
+    """Load the SDKs that this person has chosen, so that their first turn is as fast as the rest."""
+    if person.provider in usable_providers(snapshot):
+        with contextlib.suppress(LlmError):
+            await adapter_for(snapshot, person.provider)
+        if person.translate and snapshot.has("deepl"):
+            await translator_for(snapshot)

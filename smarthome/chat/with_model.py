@@ -1,0 +1,70 @@
+"""Answering a turn through a language model, and through the household's fallback if the first one fails."""
+
+from collections.abc import Sequence
+
+from adapters.llm.base import LlmError, Message
+from adapters.llm.providers import PROVIDERS
+from devctl.notes import note
+from smarthome.actions.handlers import Context
+from smarthome.chat import prompts
+from smarthome.chat.exchanges import Exchange
+from smarthome.chat.messages import Choices
+from smarthome.chat.providers import explain, model_of, usable_providers
+from smarthome.chat.rounds import Listener, Rounds, Stopped
+from smarthome.chat.translating import translate_turns
+
+STOPPED = note("Stopped.")
+SILENT = note("The model gave no answer.")
+TRY_TRANSLATION = note("Filters sometimes misread Japanese. Sending it again with translation on often works.")
+
+
+async def answer_with_model(
+    context: Context, exchange: Exchange, earlier: Sequence[Exchange], choices: Choices, listener: Listener
+) -> None:
+    turn, snapshot = exchange.turn, context.snapshot
+    if choices.translate and (failure := await translate_turns(snapshot, [*(each.turn for each in earlier), turn])):
+        exchange.notify(failure)
+    reply_in = turn.language if turn.english and turn.language != "en" else ""
+    messages = [
+        *prompts.history(snapshot, earlier, in_english=choices.translate),
+        prompts.opening(context, turn.english or turn.text, reply_in),
+    ]
+    error = await attempt(context, exchange, choices.provider, messages, choices, listener)
+    fallback = context.actor.household.fallback_provider
+    if (
+        error
+        and may_fall_back(exchange, error)
+        and fallback != choices.provider
+        and fallback in usable_providers(snapshot)
+    ):
+        exchange.notify(note("I asked %(name)s instead.", name=PROVIDERS[fallback].label))
+        error = await attempt(context, exchange, fallback, messages, choices, listener)
+    if error and error.fault == "filtered":
+        turn.filtered = True
+        if turn.language != "en" and not turn.english and not exchange.calls:
+            exchange.notify(TRY_TRANSLATION)
+
+
+def may_fall_back(exchange: Exchange, error: LlmError) -> bool:
+    """Only before anything was done, or the second model would do it again."""
+    acted = any(call.function != "get_status" and not call.refusal for call in exchange.calls)
+    return not acted and error.fault != "filtered"
+
+
+async def attempt(
+    context: Context, exchange: Exchange, provider: str, messages: list[Message], choices: Choices, listener: Listener
+) -> LlmError | None:
+    turn = exchange.turn
+    turn.answered_by, turn.model = provider, model_of(context.snapshot, provider)
+    try:
+        if notice := await Rounds(context, provider, listener, calls=exchange.calls).run(messages, choices.tool_choice):
+            exchange.notify(notice)
+    except Stopped:
+        exchange.notify(STOPPED)
+    except LlmError as error:
+        exchange.notify(explain(provider, error))
+        return error
+    turn.prose = listener.prose.strip().replace("\0", "")
+    if not (turn.prose or exchange.calls or listener.stopped):
+        exchange.notify(SILENT)
+    return None

@@ -1,0 +1,66 @@
+"""What stands in front of Django: the server's life, the size limit and static files."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from servestatic import ServeStaticASGI
+
+from smarthome.core import background
+from smarthome.core.limits import AUDIO_BYTES, FORM_BYTES, REQUEST_BYTES
+from smarthome.core.signals import server_started, server_stopping
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+App = Callable[[Message, Receive, Send], Awaitable[None]]
+
+LARGER_BODIES = {"/speech/transcribe/": AUDIO_BYTES, "/devices/": FORM_BYTES}
+
+
+async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
+    await receive()
+    await server_started.asend(None)
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await server_stopping.asend(None)
+    await background.wind_down()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def with_size_limit(app: App) -> App:
+    """Django would spool a body of any size to disk before looking at it."""
+
+    async def limited(scope: Message, receive: Receive, send: Send) -> None:
+        limit = LARGER_BODIES.get(scope["path"], REQUEST_BYTES)
+        declared = int(dict(scope["headers"]).get(b"content-length", 0))
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            if (received := received + len(message.get("body", b""))) <= limit:
+                return message
+            await refuse_size(send, limit)
+            return {"type": "http.disconnect"}
+
+        await (refuse_size(send, limit) if declared > limit else app(scope, counted, send))
+
+    return limited
+
+
+async def refuse_size(send: Send, limit: int) -> None:
+    body = json.dumps({"detail": f"A request can have at most {limit} bytes."}).encode()
+    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"application/json")]})
+    await send({"type": "http.response.body", "body": body})
+
+
+def with_static_files(app: App) -> App:
+    """Served from where they lie, so there is nothing to collect. Browsers revalidate, so an upgrade shows at once."""
+    served = ServeStaticASGI(app, max_age=0, allow_all_origins=False)
+    for finder in get_finders():
+        for storage in getattr(finder, "storages", {}).values():
+            served.add_files(storage.location, prefix=settings.STATIC_URL)
+    return served

@@ -1,0 +1,55 @@
+"""Work that outlives the request or socket that began it."""
+
+import asyncio
+import contextvars
+import logging
+import weakref
+from collections.abc import Coroutine, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+GRACE = 15  # seconds that a stopping server waits for commands in flight
+
+# The loop holds tasks only weakly.
+running: set[asyncio.Task[Any]] = set()
+finishing: set[asyncio.Task[Any]] = set()
+locks: weakref.WeakValueDictionary[Hashable, asyncio.Lock] = weakref.WeakValueDictionary()
+
+
+def spawn(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """Start `work` with a fresh context, so that it keeps no language or thread of a request that has ended."""
+    task = asyncio.create_task(work, context=contextvars.Context())
+    running.add(task)
+    task.add_done_callback(forget)
+    return task
+
+
+def forget(task: asyncio.Task[Any]) -> None:
+    running.discard(task)
+    if not task.cancelled() and (error := task.exception()):
+        log.error("Background work failed", exc_info=error)
+
+
+async def to_completion(work: Coroutine[Any, Any, T]) -> T:
+    """Await `work`, which goes on to its end even if the caller is cancelled, as when a client hangs up."""
+    task = asyncio.create_task(work)
+    finishing.add(task)
+    task.add_done_callback(finishing.discard)
+    return await asyncio.shield(task)
+
+
+def lock_for(*key: Hashable) -> asyncio.Lock:
+    """A first-come, first-served lock that exists only while it is wanted."""
+    return locks.setdefault(key, asyncio.Lock())
+
+
+async def wind_down() -> None:
+    """Let what must finish do so, and cancel the rest."""
+    if finishing:
+        await asyncio.wait(finishing, timeout=GRACE)
+    tasks = running | finishing
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

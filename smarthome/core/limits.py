@@ -1,0 +1,10 @@
+"""Sizes past which input is refused at once."""
+
+MESSAGE_CHARACTERS = 4_000
+REQUEST_BYTES = 64 * 1024
+AUDIO_BYTES = 10 * 1024 * 1024
+CALLS_PER_ROUND = 50
+DEVICES_PER_HOME = 2_000
+TIMERS_PER_HOME = 500
+NAME_CHARACTERS = 100
+FORM_BYTES = 1024 * 1024  # the form that edits every device of a home at once

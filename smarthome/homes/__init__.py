@@ -1,0 +1,1 @@
+"""A household's devices, rooms, cached readings and credentials."""

@@ -1,0 +1,106 @@
+"""Keys and endpoints for outside services: from the environment, or entered by an owner and stored encrypted."""
+
+import base64
+import json
+import logging
+from dataclasses import dataclass
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from adapters.llm.providers import PROVIDERS
+from adapters.speech.providers import RECOGNISERS, VOICES
+from smarthome.accounts.models import Household
+from smarthome.homes.models import Credential
+
+log = logging.getLogger(__name__)
+
+Values = dict[str, str]  # by field: api_key, secret, base_url, model, api_version
+SECRET_FIELDS = ("api_key", "secret")
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    label: str
+    needs: tuple[str, ...]
+    variables: Values  # each field's environment variable
+
+    def is_complete(self, values: Values) -> bool:
+        return all(values.get(field) for field in self.needs)
+
+
+WHISPER, SPEECH = RECOGNISERS["whisper"], VOICES["server"]
+SERVICES = {
+    each.name: each
+    for each in (
+        Service(
+            "switchbot",
+            "SwitchBot",
+            ("api_key", "secret"),
+            {"api_key": "SWITCHBOT_TOKEN", "secret": "SWITCHBOT_SECRET_KEY", "base_url": "SWITCHBOT_ENDPOINT"},
+        ),
+        *(Service(each.name, each.label, each.needs, each.variables) for each in PROVIDERS.values()),
+        Service("deepl", "DeepL", ("api_key",), {"api_key": "DEEPL_API_KEY", "base_url": "DEEPL_SERVER_URL"}),
+        Service("whisper", WHISPER.label, WHISPER.needs, WHISPER.variables),
+        Service("speech", SPEECH.label, SPEECH.needs, SPEECH.variables),
+        Service("ntfy", "ntfy", ("base_url",), {"base_url": "NTFY_URL", "api_key": "NTFY_TOKEN"}),
+    )
+}
+
+
+def from_environment(household: Household, service: Service) -> Values:
+    """All that the operator has set for the first household. Others get only the address of a keyed service."""
+    values = {
+        field: text for field, name in service.variables.items() if (text := settings.VARIABLES.get(name, "").strip())
+    }
+    if household.is_first:
+        return values
+    return {"base_url": values["base_url"]} if "base_url" in values and "api_key" in service.needs else {}
+
+
+def combine(environment: Values, entered: Values) -> Values:
+    """The environment wins, and a key goes only to the address that it was given with."""
+    if any(field in environment for field in SECRET_FIELDS):
+        entered = {field: text for field, text in entered.items() if field not in (*SECRET_FIELDS, "base_url")}
+    elif environment.get("base_url", entered.get("base_url")) != entered.get("base_url"):
+        entered = {field: text for field, text in entered.items() if field not in SECRET_FIELDS}
+    return entered | environment
+
+
+def entered_credentials(household: Household) -> dict[str, Values]:
+    return {row.service: unseal(row) for row in Credential.objects.filter(household=household)}
+
+
+def credentials_of(household: Household) -> dict[str, Values]:
+    """What is in force for every service, complete or not."""
+    entered = entered_credentials(household)
+    return {name: combine(from_environment(household, each), entered.get(name, {})) for name, each in SERVICES.items()}
+
+
+def save_credentials(household: Household, service: str, values: Values) -> None:
+    """Replace what was entered. `values` holds the address in force, so that the key is sealed together with it."""
+    sealed = cipher().encrypt(json.dumps({field: text for field, text in values.items() if text}).encode()).decode()
+    Credential.objects.update_or_create(household=household, service=service, defaults={"sealed": sealed})
+    household.revise()
+
+
+def forget_credentials(household: Household, service: str) -> None:
+    Credential.objects.filter(household=household, service=service).delete()
+    household.revise()
+
+
+def unseal(row: Credential) -> Values:
+    try:
+        values: Values = json.loads(cipher().decrypt(row.sealed))
+    except InvalidToken:
+        log.error("The stored %s credentials were sealed with another secret. Enter them again.", row.service)
+        return {}
+    return values
+
+
+def cipher() -> MultiFernet:
+    secrets = (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS)
+    keys = (salted_hmac("credentials", "", secret=each, algorithm="sha256").digest() for each in secrets)
+    return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])

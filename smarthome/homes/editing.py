@@ -1,0 +1,48 @@
+"""What an owner tells us about devices: rooms, floors, aliases and options."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from django.db import transaction
+
+from devctl.notes import Refusal, note
+from smarthome.accounts.models import Household
+from smarthome.core.limits import NAME_CHARACTERS
+from smarthome.homes.models import KnownDevice
+
+MOST_ALIASES = 20
+EDITABLE = ("room", "floor", "aliases", "hidden", "options")
+
+
+def checked_name(text: str) -> str:
+    name = " ".join(text.split())
+    if len(name) > NAME_CHARACTERS:
+        raise Refusal(note("A name can have at most %(limit)s characters.", limit=NAME_CHARACTERS))
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in name):
+        raise Refusal(note("A name cannot contain control characters."))
+    return name
+
+
+def checked_aliases(texts: Iterable[str]) -> list[str]:
+    aliases = [name for name in dict.fromkeys(map(checked_name, texts)) if name]
+    if len(aliases) > MOST_ALIASES:
+        raise Refusal(note("A device can have at most %(limit)s aliases.", limit=MOST_ALIASES))
+    return aliases
+
+
+CHECKS: dict[str, Callable[[Any], object]] = {"room": checked_name, "floor": checked_name, "aliases": checked_aliases}
+
+
+@transaction.atomic
+def edit_devices(household: Household, edits: Mapping[str, Mapping[str, Any]]) -> list[KnownDevice]:
+    """Apply fields of `EDITABLE` by device id, all or none. Raises `Refusal` or `DoesNotExist`."""
+    rows = list(KnownDevice.objects.select_for_update().filter(household=household, key__in=list(edits)))
+    if len(rows) < len(edits):
+        raise KnownDevice.DoesNotExist
+    for row in rows:
+        for name, value in edits[row.key].items():
+            setattr(row, name, CHECKS[name](value) if name in CHECKS else value)
+    KnownDevice.objects.bulk_update(rows, EDITABLE, batch_size=100)
+    household.revise()
+    return rows

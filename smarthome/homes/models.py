@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from devctl.devices import Device, Options
+from smarthome.accounts.models import Household
+from smarthome.core.limits import NAME_CHARACTERS
+
+FRESH_FOR = timedelta(seconds=30)
+
+
+class Account(models.Model):
+    """A household's standing with SwitchBot."""
+
+    household = models.OneToOneField(Household, models.CASCADE, primary_key=True, related_name="account")
+    is_real = models.BooleanField(default=False)  # once it has been, the home never falls back to the demo
+    synced = models.DateTimeField(null=True, blank=True)
+    rooms_confirmed = models.BooleanField(default=False)
+    webhook_digest = models.CharField(max_length=64, blank=True, db_index=True)  # of the secret in our webhook's path
+
+    def __str__(self) -> str:
+        return str(self.household)
+
+
+class Credential(models.Model):
+    household = models.ForeignKey(Household, models.CASCADE, related_name="credentials")
+    service = models.CharField(max_length=20)
+    sealed = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["household", "service"], name="one_credential_per_service")]
+
+    def __str__(self) -> str:
+        return self.service
+
+
+class KnownDevice(models.Model):
+    household = models.ForeignKey(Household, models.CASCADE, related_name="devices")
+    key = models.TextField()  # Device.id
+    name = models.TextField()
+    type = models.TextField()
+    family = models.CharField(max_length=20)
+    infrared = models.BooleanField(default=False)
+    absent = models.BooleanField(default=False)  # SwitchBot no longer lists it; its settings are kept
+
+    room = models.CharField(max_length=NAME_CHARACTERS, blank=True)
+    floor = models.CharField(max_length=NAME_CHARACTERS, blank=True)
+    aliases = models.JSONField(default=list, blank=True)
+    options = models.JSONField(default=dict, blank=True)
+    hidden = models.BooleanField(default=False)
+
+    state = models.JSONField(default=dict, blank=True)  # the last reading or, for infrared, what was last sent
+    read_at = models.DateTimeField(null=True, blank=True)
+    disturbed_at = models.DateTimeField(default=timezone.now)  # a reading begun before this may be out of date
+    commanded_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["household", "key"], name="one_row_per_device")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def as_device(self) -> Device:
+        return Device(
+            id=self.key,
+            name=self.name,
+            type=self.type,
+            family=self.family,  # type: ignore[arg-type]
+            infrared=self.infrared,
+            room=self.room,
+            floor=self.floor,
+            aliases=tuple(self.aliases),
+            options=Options(**self.options),
+        )
+
+
+class QuotaDay(models.Model):
+    """Our own count of calls to SwitchBot, which reports none. Days are UTC."""
+
+    household = models.ForeignKey(Household, models.CASCADE, related_name="+")
+    day = models.DateField()
+    used = models.PositiveIntegerField(default=0)
+    refused_at = models.DateTimeField(null=True, blank=True)  # when SwitchBot last said that the quota was spent
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["household", "day"], name="one_count_per_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.used}"

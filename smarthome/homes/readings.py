@@ -1,0 +1,129 @@
+"""What devices last reported, and asking them again."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from devctl.devices import Device, State
+from devctl.notes import Note, note
+from devctl.switchbot.catalog import has_status
+from devctl.switchbot.errors import SwitchBotError
+from smarthome.core import live
+from smarthome.core.database import database_step
+from smarthome.homes import quota
+from smarthome.homes.models import FRESH_FOR, KnownDevice
+from smarthome.homes.quota import Purpose
+from smarthome.homes.signals import reading_changed
+from smarthome.homes.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Reading:
+    state: State = field(default_factory=dict)
+    read_at: datetime | None = None
+    disturbed_at: datetime | None = None
+    commanded_at: datetime | None = None
+    failure: Note | None = None  # why it could not be read just now
+
+    @property
+    def is_fresh(self) -> bool:
+        if self.read_at is None or (self.disturbed_at and self.disturbed_at > self.read_at):
+            return False
+        return timezone.now() - self.read_at < FRESH_FOR
+
+
+def cached_readings(household_id: int, device_ids: Iterable[str] | None = None) -> dict[str, Reading]:
+    rows = KnownDevice.objects.filter(household_id=household_id)
+    if device_ids is not None:
+        rows = rows.filter(key__in=list(device_ids))
+    return {
+        key: Reading(*rest)
+        for key, *rest in rows.values_list("key", "state", "read_at", "disturbed_at", "commanded_at")
+    }
+
+
+async def current_readings(
+    snapshot: Snapshot,
+    devices: Sequence[Device],
+    purpose: Purpose,
+    *,
+    renew: Sequence[Device],
+    force: Sequence[Device] = (),
+) -> dict[str, Reading]:
+    """A reading for each of `devices`, having first read those of `renew` that are stale and all of `force`."""
+    cached = await database_step(cached_readings)(snapshot.household.pk, [each.id for each in devices])
+    readings = {each.id: cached.get(each.id, Reading()) for each in devices}
+    stale = [each for each in renew if not readings[each.id].is_fresh]
+    wanted = {each.id: each for each in (*stale, *force) if has_status(each)}
+    for key, result in (await read_devices(snapshot, list(wanted.values()), purpose)).items():
+        readings[key] = replace(readings[key], failure=result) if isinstance(result, Note) else result
+    return readings
+
+
+async def read_devices(snapshot: Snapshot, devices: Sequence[Device], purpose: Purpose) -> dict[str, Reading | Note]:
+    """Ask SwitchBot, within the quota, and cache what it says. A note says why a device could not be read."""
+    if not devices:
+        return {}
+    household_id = snapshot.household.pk
+    usage = await database_step(quota.usage_of)(household_id)
+    if not replace(usage, used=usage.used + len(devices) - 1).allows(purpose):
+        saving = note("What is left of today's SwitchBot allowance is being kept for commands.")
+        return {each.id: saving for each in devices}
+    began, cloud = timezone.now(), snapshot.cloud()
+
+    async def read(device: Device) -> Reading | Note:
+        try:
+            return Reading(await cloud.ask(lambda client: client.status(device)), began)
+        except SwitchBotError as error:
+            return error.reason
+
+    results = dict(zip((each.id for each in devices), await asyncio.gather(*map(read, devices)), strict=True))
+    await record_states(
+        household_id, {key: each.state for key, each in results.items() if isinstance(each, Reading)}, began
+    )
+    return results
+
+
+async def record_states(household_id: int, states: dict[str, State], taken: datetime, *, partial: bool = False) -> None:
+    """Cache readings and announce those that changed. A partial one, from a webhook, adds to what is known."""
+    changes = await store_states(household_id, states, taken, partial) if states else {}
+    for device_id, (before, after) in changes.items():
+        await reading_changed.asend(None, household_id=household_id, device_id=device_id, before=before, after=after)
+    if changes:
+        await announce(household_id, list(changes))
+
+
+async def announce(household_id: int, device_ids: list[str]) -> None:
+    await live.publish(live.household_group(household_id), "devices.changed", devices=device_ids)
+
+
+@database_step
+@transaction.atomic
+def store_states(
+    household_id: int, states: dict[str, State], taken: datetime, partial: bool
+) -> dict[str, tuple[State, State]]:
+    changes = {}
+    for row in KnownDevice.objects.select_for_update().filter(household_id=household_id, key__in=list(states)):
+        if row.disturbed_at > taken or (row.read_at and row.read_at > taken):
+            continue  # something newer has happened since this reading began
+        before, row.state = row.state, (row.state if partial else {}) | states[row.key]
+        if partial:
+            row.disturbed_at = taken  # webhooks are unsigned hints: they show on the page, but a decision reads again
+        else:
+            row.read_at = taken
+        row.save(update_fields=["state", "read_at", "disturbed_at"])
+        if row.state != before:
+            changes[row.key] = (before, row.state)
+    return changes
+
+
+def note_commands(household_id: int, device_ids: Iterable[str], last_sent: dict[str, State]) -> None:
+    """Commands make cached readings stale. For infrared, what was last sent is all that can be known."""
+    now, rows = timezone.now(), KnownDevice.objects.filter(household_id=household_id)
+    rows.filter(key__in=list(device_ids)).update(disturbed_at=now, commanded_at=now)
+    for key, state in last_sent.items():
+        rows.filter(key=key).update(state=state, read_at=now)

@@ -1,0 +1,4 @@
+from django.dispatch import Signal
+
+reading_changed = Signal()  # household_id, device_id, before, after; sent on the event loop
+demo_left = Signal()  # household; sent in the transaction that removes the demo's devices

@@ -1,0 +1,1 @@
+"""Personas who talk a plan through."""

@@ -1,0 +1,1 @@
+"""Timers, routines and triggers: calls saved for later."""

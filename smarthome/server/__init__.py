@@ -1,0 +1,1 @@
+"""Running and looking after the server: serve, backup, doctor. It may import every layer."""

@@ -1,0 +1,128 @@
+"""Django's settings. What an operator may change is in `config.py`."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from csp.constants import NONE, SELF
+
+from smarthome import config
+
+CONFIG, DATA_DIR = config.load()
+ROOT = config.ROOT
+VARIABLES = dict(os.environ)  # where the first household's credentials are looked up
+TURNS_PER_MINUTE = CONFIG.smarthome_turns_per_minute
+SWITCHBOT_DAILY_LIMIT = CONFIG.switchbot_daily_limit
+PUBLIC_URL = CONFIG.smarthome_public_url.rstrip("/")
+
+SECRET_KEY = config.secret_in(DATA_DIR)
+SECRET_KEY_FALLBACKS = CONFIG.smarthome_old_secrets
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIG.smarthome_hosts]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+
+# After `config.load()`, since single sign-on is set in the environment.
+from smarthome.accounts.settings import *  # noqa: E402, F403
+from smarthome.accounts.settings import LOGIN_APPS  # noqa: E402
+
+INSTALLED_APPS = [
+    "smarthome.core",
+    "smarthome.accounts",
+    "smarthome.homes",
+    "smarthome.actions",
+    "smarthome.routines",
+    "smarthome.chat",
+    "smarthome.roundtable",
+    "smarthome.api",
+    "smarthome.pages",
+    "smarthome.server",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    *LOGIN_APPS,
+    "django_htmx",
+    "lucide",
+    "ninja",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "smarthome.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ROOT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ROOT / "smarthome/static"]
+
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "smarthome.sqlite3",
+    "OPTIONS": {
+        # FULL, so that a command that was recorded is still on record after a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    },
+}
+DATABASES: dict[str, Any] = {"default": dj_database_url.parse(CONFIG.database_url) if CONFIG.database_url else SQLITE}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, Any]
+if CONFIG.redis_url:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CONFIG.redis_url}}
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [CONFIG.redis_url]}}
+    }
+else:
+    # A tablet on the wall keeps its socket for longer than the default of a day.
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": 10**9}}}
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "media-src": [SELF, "blob:"],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ja", "日本語")]
+LOCALE_PATHS = [ROOT / "smarthome/locale"]
+TIME_ZONE = "UTC"  # each household has its own
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # Django logs the path of every 4xx answer, and invitation and webhook paths are secrets.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,13 @@
+from django.urls import include, path
+
+from smarthome.api.rest import api
+from smarthome.core.views import health
+
+APPS_WITH_PAGES = ("chat", "pages", "accounts", "homes", "actions", "routines", "roundtable", "server")
+
+urlpatterns = [
+    path("api/", api.urls),
+    path("healthz", health, name="health"),
+    *(path("", include(f"smarthome.{app}.urls")) for app in APPS_WITH_PAGES),
+    path("accounts/", include("allauth.urls")),
+]

@@ -1,0 +1,75 @@
+import asyncio
+
+import pytest
+from asgiref.sync import sync_to_async
+from django.core.cache import cache
+from django.db import connections
+
+from smarthome.accounts.models import Household
+from smarthome.actions import readback
+from smarthome.chat import providers
+from smarthome.core import background
+from smarthome.homes import cloud, quota, snapshots
+from tests.household import TestHome, db
+from tests.standins.model import ModelServer
+from tests.standins.switchbot import SwitchBotServer
+
+
+@pytest.fixture
+async def app(transactional_db, settings, monkeypatch):
+    """An empty database and a worker that remembers nothing."""
+    settings.VARIABLES = {}
+    monkeypatch.setattr(readback, "DEMO_PACE", 0.005)
+    yield
+    for task in background.running:
+        task.cancel()
+    await asyncio.gather(*background.running, *background.finishing, return_exceptions=True)
+    await db(connections.close_all)
+    await sync_to_async(connections.close_all)()
+    for memory in (cache, snapshots.latest, providers.clients, quota.unsaved):
+        memory.clear()
+    for remembered in (cloud.demo_simulator, cloud.demo_cloud, cloud.connected):
+        remembered.cache_clear()
+
+
+@pytest.fixture
+async def home(app):
+    """The first household, in the demo home, with an owner, a member and a guest."""
+    household = await db(Household.objects.create, name="Home", is_first=True, time_zone="Asia/Tokyo")
+    return await (await db(TestHome, household)).move_in()
+
+
+@pytest.fixture
+async def neighbours(home):
+    """A second household on the same server. Its owner is the outsider to `home`."""
+    household = await db(Household.objects.create, name="Next door")
+    return await (await db(TestHome, household, "-next-door")).move_in()
+
+
+@pytest.fixture
+async def configure(home, settings):
+    """Set environment variables for the first household."""
+
+    async def set_variables(variables):
+        settings.VARIABLES |= variables
+        await db(home.household.revise)
+
+    return set_variables
+
+
+@pytest.fixture
+async def model(configure):
+    """A scripted model, which `home` can use as the provider "local"."""
+    with ModelServer() as server:
+        await configure(server.environment("local"))
+        yield server
+
+
+@pytest.fixture
+async def switchbot(home, configure):
+    """Moves `home` from the demo to real credentials and a SwitchBot on loopback. It has no rooms yet."""
+    with SwitchBotServer() as server:
+        await configure(server.environment())
+        home.simulator = server.simulator
+        await home.move_in()
+        yield server
