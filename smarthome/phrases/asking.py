@@ -60,14 +60,14 @@ def _times(tags: Tags, offered: list[str]) -> list[str]:
 
 
 def _devices(tags: Tags, offered: list[str], scene: Scene) -> list[str]:
-    if tags.any("except", "ask", "is", *(CONTENT - TARGET)) or not tags.any(*NOUNS, "all"):
+    if tags.any("except", "ask", "is", *(CONTENT - TARGET)) or not tags.any(*NOUNS, "all", "both"):
         raise Declined
     if "here" in tags and scene.here is None:
         raise Declined
     strict, loose = (each.intersection(offered) for each in scene.matching(tags, partly=True))
     found = strict or loose
     rooms = {scene.directory.home.by_id[each].room for each in found}
-    is_clear = len(found) == 1 or tags.any("all", "home") or (len(rooms) == 1 and len(found) < len(offered))
+    is_clear = len(found) == 1 or tags.any("all", "both", "home") or (len(rooms) == 1 and len(found) < len(offered))
     if not found or not is_clear:
         raise Declined
     return sorted(found)

@@ -13,7 +13,7 @@ from smarthome.phrases.asking import ask_device, ask_time, with_answer
 from smarthome.phrases.clauses import clauses_of
 from smarthome.phrases.commands import Commands
 from smarthome.phrases.directory import Directory
-from smarthome.phrases.language import Language, languages, languages_in
+from smarthome.phrases.language import Language, languages, languages_in, nouns
 from smarthome.phrases.lexicon import Sense, pieces_of, segment
 from smarthome.phrases.numbers import with_quantities
 from smarthome.phrases.questions import is_question, question_of
@@ -70,7 +70,7 @@ class Phrasebook:
         return self._understand(requests[0], context) if len(requests) == 1 else None
 
     def _readings(self, text: str, language: Language) -> Iterator[list[Sense]]:
-        phrases = segment(pieces_of(text), [language.lexicon, self._directory.lexicon(language)])
+        phrases = segment(pieces_of(text), [nouns(), language.lexicon, self._directory.lexicon(language)])
         for words in readings(phrases, language.verb_last) if phrases else ():
             with suppress(Declined):
                 yield with_quantities(words, language.verb_last)
@@ -90,9 +90,12 @@ class Phrasebook:
             question, ids = question_of(words, language.verb_last, scene)
             devices = [device.id for device in self._directory.in_order(ids)]
             return Understood(language.code, (Request("get_status", {"devices": devices}),), question)
-        commands = Commands(self._functions, scene, context, request.get("times", ()))
+        if "query" in tags and "polite" not in tags:  # 「消す？」 offers, and does not ask
+            raise Declined
+        commands = Commands(self._functions, context.now, request.get("times", ()))
+        clauses = clauses_of(with_clock_times(words), language.verb_last)
         try:
-            return Understood(language.code, commands.calls(clauses_of(with_clock_times(words), language.verb_last)))
+            return Understood(language.code, commands.calls(clauses, scene))
         except WhichDevice as doubt:
             return ask_device(request, language, self._directory.in_order(doubt.candidates), doubt.by_room)
         except WhichTime as doubt:

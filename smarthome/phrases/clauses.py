@@ -29,6 +29,10 @@ class Clause:
         return brews or any(has([w], ("do", "draw")) or (has([w], VALUES) and "kind" not in w) for w in self.words)
 
     @property
+    def opens_with_time(self) -> bool:
+        return next((has([word], TIME) for word in self.words if has([word], CONTENT | {"verb"})), False)
+
+    @property
     def leads_with_verb(self) -> bool:
         return next(("verb" in word for word in self.words if "verb" in word or has([word], NOUNS)), False)
 
@@ -46,7 +50,7 @@ def clauses_of(words: Sequence[Sense], verb_last: bool) -> list[Clause]:
 
 def items_of(words: Sequence[Sense], verb_last: bool) -> list[list[Sense]]:
     """The things that a question lists."""
-    nouns = [part for word in words if (part := {k: v for k, v in word.items() if k in TARGET or k == "join"})]
+    nouns = Clause(list(words)).only(TARGET | {"join"})
     items = [item for item in _split(nouns, verb_last) if item.has(NOUNS)]
     kind = next((item.only(("kind", "kind_too")) for item in reversed(items) if item.has(THINGS)), [])
     return [item.words if item.has(THINGS) else item.words + kind for item in items] or [nouns]
@@ -117,6 +121,8 @@ def _complete_each_other(first: Clause, second: Clause) -> bool:
         return True
     if first.has(("remark",)) or second.has(("remark",)) or (first.acts and second.acts):
         return False
+    if second.joiner != "and" and second.has(("mode",)) and not first.acts:
+        return True
     for one, other in ((first, second), (second, first)):
         if one.acts and not one.has(NOUNS | {"it"}):
             return True
@@ -130,7 +136,7 @@ def _without_remarks(clauses: list[Clause]) -> list[Clause]:
     """Alone, "it's too dark" is a request. Beside a request, it only says what that is about."""
     remarks = [clause for clause in clauses if clause.has(("remark",))]
     requests = [clause for clause in clauses if not clause.has(("remark",))]
-    if any(remark.acts or remark.has(TIME) for remark in remarks):
+    if any(remark.acts or remark.has(TIME | {"except"}) for remark in remarks):
         raise Declined
     if not requests:
         return [Clause([_as_request(word) for word in remark.words]) for remark in remarks]
@@ -172,11 +178,10 @@ def _head_of(clauses: list[Clause], index: int, verb_last: bool) -> int:
     after = next((each for each in range(index + 1, len(clauses)) if clauses[each].acts), None)
     if clauses[index].has(("usual", "get")) or (before is None and after is None):
         return index
+    has_verb = clauses[index].has(("verb",))
     if verb_last:
-        head = None if clauses[index].has(("verb",)) else after
-    elif (
-        before is not None and not clauses[index].has(("verb",)) and (after is None or clauses[before].leads_with_verb)
-    ):
+        head = None if has_verb else after
+    elif before is not None and not has_verb and (after is None or clauses[before].leads_with_verb):
         head = before
     else:
         head = None if after is None or clauses[after].leads_with_verb else after

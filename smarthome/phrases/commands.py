@@ -1,9 +1,9 @@
 """Clauses become calls: each order meets its devices, and is made now or put on a timer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from devctl.devices import Device, Json
 from devctl.functions import Functions
@@ -11,80 +11,77 @@ from devctl.notes import Refusal
 from devctl.targets import resolve
 from smarthome.phrases.clauses import Clause
 from smarthome.phrases.directory import Ids
-from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.orders import Order, order_of, usual_kind
-from smarthome.phrases.results import Context, Declined, Request
+from smarthome.phrases.results import Declined, Request
 from smarthome.phrases.settings import POWER, settings_for
-from smarthome.phrases.targets import Scene, devices_for
-from smarthome.phrases.times import Timing, timing_of
-from smarthome.phrases.words import NOUNS, PLACES, THINGS, TIME, Tags
-
-# How the second half of "for ten minutes" puts things back. Nothing here unlocks or opens a door.
-ENDINGS = {
-    ("power", "on"): "off", ("power", "off"): "on", ("action", "start"): "stop", ("action", "mute"): "mute",
-    ("action", "pause"): "play", ("action", "play"): "pause", ("action", "open"): "close", ("action", "unlock"): "lock",
-}  # fmt: skip
+from smarthome.phrases.steps import Step, requests_for
+from smarthome.phrases.targets import Scene, Unable, devices_for
+from smarthome.phrases.times import timing_of
+from smarthome.phrases.words import NOUNS, PLACES, THINGS, Tags
 
 
 @dataclass(frozen=True)
-class Step:
-    function: str
-    target: str  # a device's id, or a group that the gate will pick from
-    settings: Json
-    timing: Timing | None = None
-
-
 class Commands:
-    def __init__(self, functions: Functions, scene: Scene, context: Context, times: Sequence[str]) -> None:
-        self.functions, self.scene, self.room = functions, scene, context.room
-        self.now: datetime = context.now
-        self.times = times  # their answers to "which time?"
+    functions: Functions
+    now: datetime
+    times: Sequence[str]  # their answers to "which time?"
 
-    def calls(self, clauses: Sequence[Clause]) -> tuple[Request, ...]:
-        scene, kept = self.scene, frozenset[str]()
-        groups: list[list[Step]] = []
+    def calls(self, clauses: Sequence[Clause], scene: Scene) -> tuple[Request, ...]:
+        kept = frozenset[str]()
+        done: list[tuple[Clause, list[Step]]] = []
         for before, clause in zip([None, *clauses], clauses, strict=False):
-            tags = Tags(_with_kind_from(before, clause))
+            clause = _with_kind_from(before, clause)
             order = order_of(clause.words)
             if order.action == "keep":
-                kept |= _kept(scene, tags, order)
+                kept |= _kept(scene, Tags(clause.words), order)
                 continue
             timing = timing_of(clause.words, self.now, self.times)
-            groups.append([replace(step, timing=timing) for step in self._steps(scene, clause, tags, order)])
-            scene = replace(scene, last=frozenset(step.target for step in groups[-1]) & scene.directory.everything)
-        targets = {step.target for group in groups for step in group}
-        if not groups or (kept and (kept & targets or targets - scene.directory.everything)):
+            steps = [replace(step, timing=timing) for step in self._steps(scene, clause, order)]
+            done.append((clause, steps))
+            scene = replace(scene, last=_targets(steps) & scene.directory.everything)
+        if not done:
             raise Declined
-        return _requests(_timed(groups, clauses[0]))
+        steps = _timed(done)
+        if kept and not _targets(steps) <= scene.directory.everything - kept:
+            raise Declined
+        return requests_for(steps)
 
-    def _steps(self, scene: Scene, clause: Clause, tags: Tags, order: Order) -> list[Step]:
+    def _steps(self, scene: Scene, clause: Clause, order: Order) -> list[Step]:
+        tags, kind = Tags(clause.words), usual_kind(order)
         _check_complete(tags, order, follows_on=bool(scene.last) and not tags.any(*PLACES))
-        kind = usual_kind(order)
         if order.action in ("on", "off", "shut") and not kind and _means_everything(tags):
             return self._everything(scene, clause, tags, POWER[order.action])
-        if order.action == "lock" and not tags.any(*THINGS, "it", "here"):
+        if order.action == "lock" and not tags.any(*THINGS, "it", "here"):  # "lock up"
             tags = Tags([*clause.words, {"all": ""}])
         if "vacuum" in tags.all("kind") and not tags.any("name", "word"):
             tags = _for_the_vacuum(scene, clause, tags)
         if nearby := scene.place(Tags(clause.nearby)):
             scene = replace(scene, here=nearby)
-        meaning = cache(lambda family: settings_for(order, family))
-
-        def can(device: Device) -> bool:
-            function, settings = meaning(device.family) or ("", {})
-            controller = self.functions[function].controller if function in self.functions else None
-            return controller is not None and not controller.objection(device, settings)
-
-        ids = scene.excepted(clause.exceptions, devices_for(scene, tags, kind, can))
-        steps = [
-            Step(found[0], each.id, found[1])
-            for each in scene.directory.in_order(ids)
-            if (found := meaning(each.family))
-        ]
-        opens_several = len(steps) > 1 and any(_opens_a_door(step) for step in steps)
+        meaning = cache(partial(settings_for, order))
+        try:
+            ids = devices_for(scene, tags, kind, self._ability(meaning))
+        except Unable:  # the gate will say what these devices can do instead
+            ids = devices_for(scene, tags, kind, lambda device: meaning(device.family) is not None)
+        devices = scene.directory.in_order(scene.excepted(clause.exceptions, ids))
+        steps = [Step(call[0], each.id, call[1]) for each in devices if (call := meaning(each.family))]
+        opens_several = len(steps) > 1 and any(map(_opens_a_door, steps))
         if not steps or opens_several or ("both" in tags and len(steps) != 2):
             raise Declined
         return steps
+
+    def _ability(self, meaning: Callable[[str], tuple[str, Json] | None]) -> Callable[[Device], bool]:
+        """Whether a device can do it, worked out once for each type."""
+        known: dict[str, bool] = {}
+
+        def can(device: Device) -> bool:
+            sort = device.id if device.infrared else device.type  # a remote has buttons of its own
+            if sort not in known:
+                function, settings = meaning(device.family) or ("", {})
+                controller = self.functions[function].controller if function in self.functions else None
+                known[sort] = controller is not None and not controller.objection(device, settings)
+            return known[sort]
+
+        return can
 
     def _everything(self, scene: Scene, clause: Clause, tags: Tags, power: str) -> list[Step]:
         """The gate is given the group itself, so that it leaves out plugs and says so."""
@@ -104,10 +101,11 @@ class Commands:
         return [Step("set_power", device.id, settings) for device in scene.directory.in_order(ids)]
 
 
-def _with_kind_from(before: Clause | None, clause: Clause) -> list[Sense]:
+def _with_kind_from(before: Clause | None, clause: Clause) -> Clause:
     """In "turn the hall light on and the kitchen off", the kitchen is its light."""
-    lacks_kind = before and clause.has(PLACES) and not clause.has(THINGS | {"about", "of", "all"})
-    return clause.words + (before.only(("kind", "kind_too")) if before and lacks_kind else [])
+    if before and clause.has(PLACES) and not clause.has(THINGS | {"about", "of", "all"}):
+        return replace(clause, words=clause.words + before.only(("kind", "kind_too")))
+    return clause
 
 
 def _check_complete(tags: Tags, order: Order, follows_on: bool) -> None:
@@ -116,31 +114,27 @@ def _check_complete(tags: Tags, order: Order, follows_on: bool) -> None:
     is_bare_value = not order.action and not (order.station or order.button)
     faults = (
         "vague" in tags and not (tags.any(*THINGS, "of") or follows_on or tags.all("about") - {"light"}),
-        order.sign and not (is_aimed or tags.any("it", "amount", *PLACES) or tags.all("degree") and "do" in tags),
+        order.sign and not (is_aimed or tags.any("it", "amount", *PLACES) or (tags.all("degree") and "do" in tags)),
         is_bare_value and not tags.any(*NOUNS, "of", "it") and ("verb" not in tags or order.mode == "cool"),
         order.action in ("open", "close", "unlock") and not tags.any(*THINGS, "room", "place") and not follows_on,
         order.action == "play" and "about" in tags and "resumes" not in tags,  # "play a song" wants one chosen
         "modal" in tags and "passive" not in tags,
-        "query" in tags and "polite" not in tags,
     )
     if any(faults):
         raise Declined
 
 
 def _means_everything(tags: Tags) -> bool:
-    if tags.any("name", "label", "word", "about", "it", "of") or tags.all("kind") - {"everything"}:
+    if tags.any("name", "label", "word", "about", "it", "of", "generic") or tags.all("kind") - {"everything"}:
         return False
     return tags.any(*PLACES, "all")
 
 
 def _for_the_vacuum(scene: Scene, clause: Clause, tags: Tags) -> Tags:
     """A home's only vacuum cleans every room on its floor, wherever it is kept."""
-    vacuums, place = scene.directory.in_order(scene.directory.having("kind", "vacuum")), scene.place(tags)
-    if (
-        len(vacuums) != 1
-        or not place
-        or vacuums[0].floor not in {each.floor for each in scene.directory.in_order(place)}
-    ):
+    vacuums = scene.directory.in_order(scene.directory.having("kind", "vacuum"))
+    floors = {device.floor for device in scene.directory.in_order(scene.place(tags) or frozenset())}
+    if len(vacuums) != 1 or vacuums[0].floor not in floors:
         return tags
     return Tags({slot: value for slot, value in word.items() if slot not in PLACES} for word in clause.words)
 
@@ -150,7 +144,7 @@ def _group_named(scene: Scene, tags: Tags) -> str:
     if not tags.any("place", "room", "here"):
         return "all"
     for name, devices in (*home.rooms.items(), *home.floors.items()):
-        if {device.id for device in devices} == place:
+        if frozenset(device.id for device in devices) == place:
             return name
     raise Declined
 
@@ -165,69 +159,19 @@ def _opens_a_door(step: Step) -> bool:
     return step.function in ("control_lock", "control_garage") and step.settings["action"] in ("unlock", "open")
 
 
-def _timed(groups: list[list[Step]], first: Clause) -> list[Step]:
-    """A time that opens the sentence covers all of it. One that ends it might, so that is not guessed."""
-    steps = [step for group in groups for step in group]
-    timed = [step for step in steps if step.timing]
-    if not timed or len(timed) == len(steps):
+def _targets(steps: Sequence[Step]) -> Ids:
+    return frozenset(step.target for step in steps)
+
+
+def _timed(done: Sequence[tuple[Clause, list[Step]]]) -> list[Step]:
+    """A time that opens a sentence covers all of it. One that ends it may or may not, and that is not guessed."""
+    steps = [step for _, own in done for step in own]
+    now, later = [step for step in steps if not step.timing], [step for step in steps if step.timing]
+    if not now or not later:
         return steps
-    opening = next(word for word in first.words if Tags([word]).any(*TIME, *NOUNS, "do", "verb"))
-    if Tags([opening]).any(*TIME) and len(timed) == len(groups[0]):
-        return [replace(step, timing=timed[0].timing) for step in steps]
-    if steps[0].timing is None and {step.target for step in steps if not step.timing} == {
-        step.target for step in timed
-    }:
+    (first, first_steps), (last, last_steps) = done[0], done[-1]
+    if later == first_steps and first.opens_with_time:
+        return [replace(step, timing=later[0].timing) for step in steps]
+    if later == last_steps and (last.opens_with_time or _targets(now) == _targets(later)):
         return steps
     raise Declined
-
-
-def _requests(steps: Sequence[Step]) -> tuple[Request, ...]:
-    requests: list[Request] = []
-    for timing in _distinct([step.timing for step in steps]):
-        calls = _grouped([step for step in steps if step.timing == timing])
-        if timing is None:
-            requests += calls
-        elif timing.lasts:
-            requests += [
-                *calls,
-                _timer([_ending(call) for call in calls], {"in_seconds": timing.lasts, "ending": True}),
-            ]
-        else:
-            requests.append(_timer(calls, timing.start))
-    return tuple(requests)
-
-
-def _distinct(timings: Sequence[Timing | None]) -> list[Timing | None]:
-    return [each for index, each in enumerate(timings) if each not in timings[:index]]
-
-
-def _grouped(steps: Sequence[Step]) -> list[Request]:
-    """One call for each device, shared by the devices that get the same."""
-    settings: dict[tuple[str, str], Json] = {}
-    for step in steps:
-        known = settings.setdefault((step.function, step.target), {})
-        if (known.get("action"), step.settings.get("action")) == ("stop", "dock"):  # docking stops it
-            known.clear()
-        if any(known.get(name, value) != value for name, value in step.settings.items()):
-            raise Declined
-        known |= step.settings
-    calls: dict[tuple[str, str], Request] = {}
-    for (function, target), each in settings.items():
-        if each.get("power") == "off" and len(each) > 1:
-            raise Declined
-        call = calls.setdefault((function, str(sorted(each.items()))), Request(function, {"devices": [], **each}))
-        call.arguments["devices"].append(target)
-    return list(calls.values())
-
-
-def _ending(call: Request) -> Request:
-    name = "action" if "action" in call.arguments else "power"
-    is_running = call.function in ("control_aircon", "control_fan") and name not in call.arguments
-    value = "off" if is_running else ENDINGS.get((name, call.arguments.get(name, "")))
-    if value is None:
-        raise Declined
-    return Request(call.function, {"devices": call.arguments["devices"], name: value})
-
-
-def _timer(calls: Sequence[Request], when: Json) -> Request:
-    return Request("set_timer", {"calls": [{"function": c.function, "arguments": c.arguments} for c in calls], **when})

@@ -3,7 +3,7 @@
 import itertools
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from devctl.devices import Device
@@ -61,6 +61,7 @@ class Directory:
             partly["place", "bedroom"] |= master
         elif bedroom := self._index.get(("place", "bedroom")):
             partly["place", "master_bedroom"] |= bedroom
+        self.loose_places = {place for _, place in partly.keys() - self._index.keys()}
         self._index.update(partly | self._index)
         self._rooms = set(self._index)
 
@@ -72,7 +73,7 @@ class Directory:
             if not _ends_in_a_reading(device, name):
                 self._add_name("name", name, {device.id}, {"kind_too": named[-1]} if named else {})
             self.described[device.id] = frozenset(said)
-            traits |= _kinds_given(device, named)
+            traits |= _kinds_given(device, named) | (set(said) if len(said) == len(named) == 1 else set())
             traits |= {each for each in said if each[0] != "kind" and not (device.room and each in self._rooms)}
         for trait in traits | self._labels_implied(device):
             self._index[trait].add(device.id)
@@ -83,7 +84,7 @@ class Directory:
                 self._own_words[key_of(name)][slot] = {slot: name}
 
     def _labels_implied(self, device: Device) -> set[Trait]:
-        """A light with no name of its own is its room's ceiling light, and the lock at the entrance is the front door."""
+        """A room's plain light is its ceiling light, and the lock at the entrance is the front door."""
         is_plain = all(slot == "place" or value == "light" for slot, value in self.described[device.id])
         if device.family == "light" and (is_plain or "Ceiling" in device.type):
             return {("label", "ceiling")}
@@ -121,7 +122,7 @@ def _ends_in_a_reading(device: Device, name: str) -> bool:
     return any(has(language.lexicon.entries.get(last, ()), ("of",)) for language in languages().values())
 
 
-def _kinds_given(device: Device, named: list[str]) -> Iterable[Trait]:
+def _kinds_given(device: Device, named: list[str]) -> set[Trait]:
     if device.family in kinds.SWITCHED:
         given = [kind for kind in named if kind not in ("plug", "switch")][-1:]  # a "Fan Heater" is a heater
         given += ["light"] if given == ["lamp"] else []

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import yaml
 
-from smarthome.phrases.lexicon import Lexicon, Sense, Senses, key_of, pieces_of, segment
+from smarthome.phrases.lexicon import Lexicon, Senses, key_of, pieces_of, segment
 
 FOLDER = Path(__file__).parent / "languages"
+DESCRIBING = frozenset({"kind", "place", "label"})
 _RULE = re.compile(r"<(\w+)>")
 _SYNTAX = re.compile(r"([()\[\]|])")
 
@@ -30,14 +31,14 @@ class Language:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        entries: defaultdict[str, list[Sense]] = defaultdict(list)
+        entries: dict[str, Senses] = {}
         for tags, templates in self.words.items():
             sense = {slot: value for slot, _, value in (tag.partition("=") for tag in tags.split()) if slot != "filler"}
             for template in templates:
                 for key in expand(template, self.rules):
-                    if sense not in entries[key]:
-                        entries[key].append(sense)
-        return Lexicon({key: tuple(senses) for key, senses in entries.items()})
+                    if sense not in (known := entries.get(key, ())):
+                        entries[key] = (*known, sense)
+        return Lexicon(entries)
 
 
 def expand(template: str, rules: Mapping[str, str]) -> list[str]:
@@ -69,7 +70,8 @@ def load_language(folder: Path) -> Language:
     data = yaml.load((folder / "language.yaml").read_bytes(), yaml.CBaseLoader)
     words: defaultdict[str, list[str]] = defaultdict(list)
     for path in sorted((folder / "words").glob("*.yaml")):
-        for tags, templates in yaml.compose(path.read_bytes(), yaml.CBaseLoader).value:  # a repeated key adds more
+        document = yaml.compose(path.read_bytes(), yaml.CBaseLoader)  # as nodes, so that a repeated key adds more
+        for tags, templates in document.value if document else ():
             words[tags.value] += templates.value.split(",")
     edges = itertools.product(data["saving"]["before"], data["saving"]["after"])
     return Language(
@@ -95,7 +97,7 @@ def nouns() -> Lexicon:
     entries: dict[str, Senses] = {}
     for language in languages().values():
         for key, senses in language.lexicon.entries.items():
-            if found := tuple(each for each in senses if {"kind", "place", "label"} & set(each) and "do" not in each):
+            if found := tuple(each for each in senses if not DESCRIBING.isdisjoint(each) and "do" not in each):
                 entries.setdefault(key, found)
     return Lexicon(entries)
 

@@ -1,5 +1,6 @@
 """Cuts text into known phrases, leaving no character over."""
 
+import bisect
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ Senses = tuple[Sense, ...]
 _PIECES = re.compile(r"[0-9]+(?:[.:][0-9]+)?|[a-zß-öø-ӿ]+|\S")
 # These only separate words: "T.V.", "A/C" and "what's" are "tv", "ac" and "whats".
 _SILENT = frozenset("'’‘\"“”`/_・「」『』()〜~‐")
+_NOUN_PHRASE = frozenset({"article", "kind", "name", "label", "word", "place", "room"})
 _PAUSES = frozenset(".-")
 
 
@@ -46,7 +48,7 @@ class Phrase:
 class Lexicon:
     def __init__(self, entries: Mapping[str, Senses]) -> None:
         self.entries = entries
-        self._prefixes = {key[:end] for key in entries for end in range(1, len(key))}
+        self._keys = sorted(entries)
 
     def matches(self, pieces: Sequence[str], start: int) -> Iterator[tuple[int, Phrase]]:
         """Each phrase that begins at `start`, with where it ends, shortest first."""
@@ -55,7 +57,8 @@ class Lexicon:
             key += joined(pieces[end : end + 1])
             if key in self.entries:
                 yield end + 1, Phrase(key, self.entries[key])
-            if key not in self._prefixes:
+            following = bisect.bisect_right(self._keys, key)
+            if following == len(self._keys) or not self._keys[following].startswith(key):
                 return
 
 
@@ -68,7 +71,10 @@ def segment(pieces: Sequence[str], lexicons: Sequence[Lexicon]) -> list[Phrase] 
         found = {start + 1: Phrase(piece, (_digits(piece),))} if piece[0] in "0123456789" else {}
         for lexicon in lexicons:
             found.update(lexicon.matches(pieces, start))
+        follows_noun = bool(start) and any(not _NOUN_PHRASE.isdisjoint(each) for each in best[start][-1].senses)
         for end, phrase in found.items():
+            if follows_noun and all("opens" in each for each in phrase.senses):  # "turn the light up"
+                continue
             if end not in best or len(best[start]) + 1 <= len(best[end]):
                 best[end] = [*best[start], phrase]
     return best.get(len(pieces))

@@ -19,6 +19,7 @@ BOTH = {
         "close less": "close", "stop dock": "dock", "return dock": "dock", "return previous": "previous",
     }.items()
 }  # fmt: skip
+COLDEST_FAHRENHEIT = 60  # nobody sets a room to 60 °C
 OPPOSITES = {"more": "less", "less": "more", "warmer": "cooler", "cooler": "warmer"}
 MEDIA_ACTIONS = ("mute", "play", "pause", "next", "previous", "fast_forward", "rewind")
 
@@ -128,7 +129,7 @@ def _quantity(words: Sequence[Sense], action: str) -> tuple[float | None, str, b
     by = link not in ("to", "until", "at") and action in OPPOSITES
     if link == "by" and not by and action not in ("open", "close"):
         raise Declined
-    if unit == "fahrenheit":
+    if unit == "fahrenheit" or (unit == "degrees" and number >= COLDEST_FAHRENHEIT):
         number, unit = (number if by else number - 32) / 1.8, "degrees"
     return number, unit, by or link == "by"
 

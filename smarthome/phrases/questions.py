@@ -42,6 +42,8 @@ def question_of(words: Sequence[Sense], verb_last: bool, scene: Scene) -> tuple[
     tags = Tags(words)
     if tags.any("remark", "aside", "except", "degree", "amount", *TIME, *VALUES) or _commands(words):
         raise Declined
+    if "vague" in tags and not tags.any(*THINGS, "of"):
+        raise Declined
     for about, wanted in _readings(tags, scene):
         form = _form(tags, wanted)
         found = [_devices(scene, Tags(item), about, form) for item in items_of(words, verb_last)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from devctl.devices import Json
 from smarthome.phrases.orders import MEDIA_ACTIONS, Order
@@ -201,6 +202,10 @@ def _media(order: Order) -> Json:
     return _power(order)
 
 
+def _screen(order: Order) -> Json:
+    return _media(replace(order, action="off") if order.action == "stop" else order)
+
+
 _lock = _choice(
     dict.fromkeys(("lock", "engage", "close", "shut"), "lock") | dict.fromkeys(("unlock", "release", "open"), "unlock")
 )
@@ -214,7 +219,8 @@ MEANINGS: dict[str, tuple[str, Callable[[Order], Json]]] = {
     "light": ("control_light", _light),
     **dict.fromkeys(("plug", "relay", "bot", "appliance"), ("control_switch", _switch)),
     **dict.fromkeys(("curtain", "blind", "shade"), ("control_curtain", _curtain)),
-    **dict.fromkeys(("tv", "speaker", "player", "projector"), ("control_media", _media)),
+    **dict.fromkeys(("speaker", "player"), ("control_media", _media)),
+    **dict.fromkeys(("tv", "projector"), ("control_media", _screen)),
     "lock": ("control_lock", _lock),
     "garage": ("control_garage", _garage),
     "aircon": ("control_aircon", _climate),

@@ -17,10 +17,11 @@ MOST_TRIES = 12
 
 def varied(language: Language, home: Home, functions: Functions, works: Works) -> list[str]:
     """One sentence for each function that the home can use, topped up with more in a home with few."""
+    offered = [(device, functions.offered(device)) for device in home.devices]
     by_function = [
         [template.format(name=device.name) for device in devices[:3] for template in templates]
         for function, templates in language.examples.items()
-        if (devices := [each for each in home.devices if function in functions.offered(each)])
+        if (devices := [device for device, own in offered if function in own])
     ]
     interleaved = (each for row in itertools.zip_longest(*by_function) for each in row if each)
     return list(itertools.islice(filter(works, dict.fromkeys(interleaved)), 6))

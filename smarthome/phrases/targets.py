@@ -16,6 +16,10 @@ class WhichDevice(Exception):
         self.candidates, self.by_room = candidates, by_room
 
 
+class Unable(Declined):
+    """The devices that are meant cannot do it."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """What the speaker can take for granted."""
@@ -87,12 +91,15 @@ def devices_for(scene: Scene, tags: Tags, usual_kind: str, can: Callable[[Device
             return last
     if not usual_kind and not tags.any(*THINGS, "about"):
         raise Declined
-    strict, loose = (scene.able(each, can) for each in scene.matching(_widened(scene, tags), usual_kind))
+    described = scene.matching(_widened(scene, tags), usual_kind)
+    strict, loose = (scene.able(each, can) for each in described)
     if scene.place(tags) is not None or "all" in tags:
         return _settle(scene, tags, strict or loose, usual_kind, placed=True)
     here = scene.here or frozenset()
-    if nearby := strict & here or (loose & here if len(strict) != 1 else None):
+    if nearby := strict & here or (loose & here if len(strict) != 1 and "both" not in tags else None):
         return _settle(scene, tags, nearby, usual_kind, placed=True)
+    if described[0] & here:  # the one in this room is meant, even if one elsewhere could do it
+        raise Unable
     return _settle(scene, tags, strict or loose, usual_kind, placed=False)
 
 
@@ -108,14 +115,15 @@ def _widened(scene: Scene, tags: Tags) -> Tags:
 
 def _settle(scene: Scene, tags: Tags, found: Ids, usual_kind: str, placed: bool) -> Ids:
     if not found:
-        raise Declined
+        raise Unable
     if len(found) == 1 or "all" in tags:
         return found
     devices = [scene.directory.home.by_id[each] for each in found]
     said = tags.all("kind") or tags.all("about") or {usual_kind}
     is_group = ("plural" in tags or said <= kinds.COLLECTIVE) and not tags.any("single", "name")
     rooms = {device.room for device in devices}
-    is_one_place = len(rooms) == 1 or tags.any("home", "room", "label", "word") or (placed and "plural" in tags)
+    is_exact_place = tags.all("place").isdisjoint(scene.directory.loose_places) or "plural" in tags
+    is_one_place = len(rooms) == 1 or tags.any("label", "word") or (placed and is_exact_place)
     if is_group and is_one_place and (placed or "plural" in tags or len(scene.directory.home.rooms) < 2):
         return found
     if answered := found & scene.chosen:

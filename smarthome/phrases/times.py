@@ -44,7 +44,7 @@ def timing_of(words: Sequence[Sense], now: datetime, chosen: Sequence[str]) -> T
     if not tags.any(*TIME):
         return None
     spans = [word for word in words if "seconds" in word]
-    delays = [w for w in spans if w["link"] in ("in", "after") or ("later" in tags and w["link"] != "for")]
+    delays = [w for w in spans if w["link"] in ("in", "after", "at") or ("later" in tags and w["link"] != "for")]
     lengths = [w for w in spans if w not in delays and w["link"] in ("for", "")]
     is_clocked = tags.any("clock", "sun", "half_day", "day", "days")
     if len(delays) + len(lengths) != len(spans) or len(lengths) > 1 or len(delays) + is_clocked > 1:

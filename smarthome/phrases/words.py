@@ -55,15 +55,18 @@ class Tags:
 def check_grammar(words: Sequence[Sense], verb_last: bool) -> None:
     """Word order is free, but a word that belongs elsewhere, or an article with no noun, spoils a reading."""
     links = {word["link"] for word in words if word.keys() == {"link"}}
-    is_timed_oddly = ("after" in links and not has(words, ("seconds",))) or (
-        links & {"until", "by"} and has(words, TIME)
-    )
-    if verb_last:  # a particle makes a noun or a condition of the verb before it: 「消すと」, 「消すには」
-        dangles = any("verb" in word and has([then], ("link", "particle")) for word, then in itertools.pairwise(words))
-    else:
-        dangles = bool(words) and ("article" in words[-1] or words[-1].keys() == {"link"})
-    if has(words, ("reply",)) or is_timed_oddly or dangles:
+    is_timed_oddly = "after" in links and not has(words, ("seconds",))
+    has_deadline = not links.isdisjoint(("until", "by")) and has(words, TIME)
+    if has(words, ("reply",)) or is_timed_oddly or has_deadline or _dangles(words, verb_last):
         raise Declined
+
+
+def _dangles(words: Sequence[Sense], verb_last: bool) -> bool:
+    if not verb_last:
+        return bool(words) and ("article" in words[-1] or words[-1].keys() == {"link"})
+    # A particle makes a noun or a condition of the verb before it: 「消すと」, 「消すには」.
+    after_verbs = (then for word, then in itertools.pairwise(words) if "verb" in word)
+    return any(word.keys() == {"link"} or "particle" in word for word in after_verbs)
 
 
 def readings(phrases: Sequence[Phrase], verb_last: bool) -> Iterator[list[Sense]]:
@@ -91,6 +94,8 @@ def _fitting(options: Sequence[Senses], index: int) -> Senses:
     if len(senses) < 2:
         return senses
     following = options[index + 1] if index + 1 < len(options) else ()
+    if has(senses, ("except",)):  # "but" leaves something out, unless a new request follows
+        return tuple(each for each in senses if ("except" in each) != has(following, ("verb", "polite")))
     starts_clause = index == 0 or has(options[index - 1], ("join", "polite", "remark", "wake", "aside"))
     after_wish = index > 0 and has(options[index - 1], ("get",))
     if has(senses, ("verb",)) and not after_wish:
@@ -99,9 +104,7 @@ def _fitting(options: Sequence[Senses], index: int) -> Senses:
             senses = tuple(each for each in senses if ("verb" in each) == is_verb) or senses
     if not has(following, NOUNS | VALUES | {"article", "of", "all"}):
         senses = tuple(each for each in senses if "link" not in each and "article" not in each) or senses
-    elif has(senses, ("link",)) and any(
-        has(each, VALUES | {"do"}) for each in (*options[:index], *options[index + 1 :])
-    ):
+    elif has(senses, ("link",)) and has(itertools.chain(*options[:index], *options[index + 1 :]), VALUES | {"do"}):
         senses = tuple(each for each in senses if "do" not in each)  # something else says what to do
     elif has(following, ("kind",)) and has(senses, ("label",)):
         senses = tuple(each for each in senses if "label" in each)

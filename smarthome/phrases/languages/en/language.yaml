@@ -27,7 +27,7 @@ saving:
 
 rules:
   comma: ","
-  turn: turn|switch|put|flip|flick|power|click
+  turn: turn|put|flip|flick|click
   it_is: it's|it is|it's getting|it is getting|it feels|it seems
   i_am: i'm|i am|we're|we are|i feel|i'm feeling|i am feeling|i'm getting
   very: very|really|so|quite|pretty|rather|a bit|a little|a little bit|kind of|kinda|way|far|much

@@ -11,13 +11,16 @@ do=on: "[back] on"
 do=off: "[back] off"
 do=off kind=light plural: no (more light[s]|lights)
 verb do=on: >-
-  (<turn>|turning|switching) on, activate, enable, power up, (fire|boot|start) up, energi(z|s)e, engage, wake up
+  (<turn>|turning|switching) on, activate, enable, (fire|boot|start) up, energi(z|s)e, engage, wake up
 verb do=off: >-
-  (<turn>|turning|switching|shut|cut|knock) off, (turn|switch) of, cut out, unplug, remove, by (turning|switching) off, (shut|power) down, deactivate, disable, kill, cut,
+  (<turn>|turning|switching|shut|cut|knock) off, turn of, cut out, unplug, remove, by (turning|switching) off, shut down, deactivate, disable, kill, cut,
   extinguish, disconnect, douse, (i|we) (don't|do not) (need|want) [any]
 do=off about=light vague: out
 verb do=off about=light: (turn|put) out
-verb do=on about=light: light up, light (the|my), illuminate
+verb do=on opens: switch on, power (on|up)
+verb do=off opens: switch (off|of), power (off|down)
+verb do=on about=light opens: light up, light (the|my)
+verb do=on about=light: illuminate
 do=on about=light state: lit
 do=on state: active, running, working, going, activated
 do=off state: stopped, inactive, deactivated
@@ -100,7 +103,7 @@ do=rewind: rewind
 verb do=mute: mute, unmute, silence, muting, hush
 do=mute: mute, muted, silent [mode], mute mode, no sound, quiet please, (be|keep|stay) quiet, shut up
 about=music: song, track, tune, (in|on|of|from) (the|my|this) (play list|album|queue)
-about=media: playback, episode, video
+about=media: playback, item, episode, video
 
 of=brightness: brightness, intensity, luminosity, illumination, brightness level
 of=color: colo(r|ur)[s], colo(r|ur)ed
@@ -139,7 +142,7 @@ color=red: red, reddish, crimson, scarlet
 color=orange: orange, amber
 color=yellow: yellow, yellowish, gold, golden
 color=green: green, greenish, lime
-color=cyan: cyan, turquoise, aqua, teal, (light|sky) blue
+color=cyan: cyan, turquoise, aqua, teal, (to light|sky) blue
 color=blue: blue, bluish, navy
 color=purple: purple, violet, lavender
 color=pink: pink, magenta, rose
@@ -156,5 +159,5 @@ verb mode=heat: heat
 mode=cool kind=aircon: cooling
 mode=heat kind=climate: heat, heating
 mode=dry: dry, dehumidify, dehumidifying
-mode=fan: fan (only|mode), to fan [only]
+mode=fan vague: fan [only] mode, to fan [only]
 swing: swing, oscillate, oscillation, oscillating

@@ -33,7 +33,7 @@ here: >-
   [in|over|around] here, [this|the|my|current|the current|the whole|the entire] room['s], [this|the] (area|space),
   where i am, the room (i'm|i am) in
 home: >-
-  [whole|entire|full] (house|home|apartment|flat|place)['s], everywhere, all over, (all|every|each) [the|of the] room[s],
+  [whole|entire|full] (house|home|apartment|flat|place)['s], everywhere, anywhere, all over, (all|every|each) [the|of the] room[s],
   household, indoors, inside [the house]
 link: of, 's, from the, with, using, via, inside of, within, throughout, around, across, through, near, by the, as, like
 link=in: in
@@ -47,7 +47,7 @@ link=after: after
 join=and: and, "&", plus, as well as, along with, then, and then, and also, after that, but
 join=pause: ";, !, …, :, —, <comma>"
 join=pause query: "?"
-except: except [for], but not, apart from, other than, excluding, all but
+except: except [for], but not, apart from, other than, excluding, but
 
 is: is, are, (has|have) been, (is|are) (it|there), 're, that's, (that|which) (is|are), <it_is>
 is ask=yes_no: (did|have) (i|we|you|someone|anyone|somebody) (leave|left), do (i|we) have
@@ -59,6 +59,10 @@ ask=value: >-
 is ask=value: what's, what (is|are), how's, how (is|are), what does, where's, where is
 ask=which: which [of|ones], what, list
 ask=any: any [of]
+is ask=any: (is|are) [there] some
+is ask=value: how (high|low|much) is
+is do=unlock: (is|are) not locked, (isn't|aren't) locked
+is do=open: (is|are) not (closed|shut), (isn't|aren't) (closed|shut)
 ask=any kind=everything: anything, something
 ask=how_many: how many [of], count, [the] number of
 ask=value of=temperature: how (hot|warm|cold|cool|chilly), how many degrees
@@ -69,7 +73,8 @@ ask=value of=position: how (far|wide|much) open, how open
 ask=value of=speed: how fast
 ask=value of=watts: how much (power|energy|electricity), how many watts
 ask=value of=battery: how much (battery|charge)
-state: left, remaining, doing, say, read, showing, looking
+is ask=value: does
+state: have, has, left, remaining, doing, say, read, showing, looking
 state=set: set (to|at)
 
 reply=yes: "yes, yeah, yep, yup, sure, ok, okay, go ahead, do it, confirm[ed], approve[d]"

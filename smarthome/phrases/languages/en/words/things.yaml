@@ -1,7 +1,7 @@
 # Kinds of device, rooms, and the words that tell one device from another.
 
 kind=light supply: light
-kind=light: "[light] bulb, room light, led"
+kind=light: "[light] bulb, room light, led, light switch"
 kind=light plural supply: lights, lighting[s]
 kind=light plural: room lighting, [light] bulbs, room lights, leds
 kind=lamp: lamp
@@ -18,6 +18,7 @@ kind=lock: lock, deadbolt
 kind=lock plural: locks
 kind=door: door
 kind=door plural: doors
+kind=garage: garage door [opener]
 kind=window: window
 kind=window plural: windows
 kind=aircon: ac [unit], air (con|conditioner|conditioning), heat pump

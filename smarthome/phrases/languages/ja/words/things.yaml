@@ -9,6 +9,7 @@ kind=curtain: カーテン, かーてん
 kind=blind: ブラインド, シェード, ロール(スクリーン|カーテン), シャッター
 kind=lock: 鍵, かぎ, カギ, 錠, スマートロック, ドアロック
 kind=door: ドア, 扉, とびら, 戸
+kind=garage: (ガレージ|車庫)[の](ドア|扉|シャッター)
 kind=window: 窓, まど
 kind=aircon: エアコン, えあこん, クーラー, 空調, 冷暖房
 kind=thermostat: サーモスタット

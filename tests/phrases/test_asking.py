@@ -1,0 +1,53 @@
+import json
+
+import pytest
+
+from tests.phrases.support import does, hear
+
+
+def pending_of(text, **context):
+    understood = hear(text, **context)
+    assert understood.calls == ()
+    return json.loads(json.dumps(understood.pending))
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("lamp on", "Which one: Desk Lamp or Floor Lamp?"),
+        ("ランプつけて", "Desk LampとFloor Lampのどれですか？"),
+        ("lights on", "In which room: Living Room, Kitchen, Hall, Study or 寝室?"),
+        ("tv on at 7", "Do you mean 07:00 or 19:00?"),
+        ("7時半にテレビをつけて", "07:30と19:30のどちらですか？"),
+    ],
+)
+def test_two_meanings_get_one_short_question(text, question):
+    assert hear(text, room="").ask == question
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "outcome"),
+    [
+        ("lamp on", "the desk one", "desk: power=on"),
+        ("lamp on", "floor", "floor: power=on"),
+        ("lamp on", "both", "desk floor: power=on"),
+        ("ランプつけて", "デスクのほう", "desk: power=on"),
+        ("lights on", "in the study", "desk floor: power=on"),
+        ("tv on at 7", "pm", "[tv: power=on] at=19:00"),
+        ("tv on at 7", "07:00", "[tv: power=on] at=07:00"),
+        ("tv on at 12:30", "in the afternoon", "[tv: power=on] at=12:30"),
+        ("7時にテレビをつけて", "朝", "[tv: power=on] at=07:00"),
+        ("lamp on", "tv off", "tv: power=off"),
+        ("lamp on", "the kitchen one", ""),
+        ("lamp on", "not the desk one", ""),
+        ("lamp on", "the lamp", ""),
+        ("tv on at 7", "8 pm", ""),
+    ],
+)
+def test_a_short_answer_completes_the_request(text, answer, outcome):
+    assert does(answer, room="", pending=pending_of(text, room="")) == outcome
+
+
+def test_two_doubts_are_settled_in_turn():
+    pending = pending_of("pm", pending=pending_of("study lamp on at 7"))
+    assert does("desk", pending=pending) == "[desk: power=on] at=19:00"

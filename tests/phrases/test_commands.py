@@ -1,0 +1,126 @@
+import pytest
+
+from devctl.devices import Options
+from tests.phrases.support import book_of, device, does, hear, table
+
+TARGETS = """
+    desk lamp off, please | デスクライト切っといて | ＤＥＳＫ　ＬＡＭＰ　ＯＦＦ -> desk: power=off
+    kill the study lights | lights out in the office | 書斎の明かりを消してくれる？ -> desk floor: power=off
+    put the bedroom light on | 寝室の照明 on | ベッドルームのあかりをともして -> bedroom: power=on
+    lights off in here | この部屋の電灯、消してちょうだい | 居間のあかりオフ -> lounge: power=off
+    upstairs lights off | 二階の電気を切って -> desk floor bedroom: power=off
+    all lights off except upstairs | 二階以外の照明をぜんぶ切って -> lounge kitchen hall: power=off
+    switch off all lights but the hall and the study -> lounge kitchen bedroom: power=off
+    switch everything off | 全部切って -> all: power=off
+    switch off the study | 書斎を全部オフにして -> Study: power=off
+    switch off everything in here but the tv -> lounge ac: power=off
+    both lamps on -> desk floor: power=on
+    brew us a pot of coffee | 珈琲を淹れてほしいな -> coffee: power=on
+"""
+SETTINGS = """
+    desk lamp to thirty five percent | デスクライトを三十五パーセントに | デスクライト３５％ -> desk: brightness=35
+    take the hall light down by 15% | 廊下の電気を15%暗くして -> hall: brightness_step=-15
+    a touch brighter | もうちょっと明るくして -> lounge: brightness_step=10
+    it's way too dark in the hall | 廊下が暗すぎる -> hall: brightness_step=20
+    turn the light up | make the light less dim -> lounge: brightness_step=20
+    desk lamp all the way up | デスクライトを一番明るく -> desk: brightness=100
+    take the lounge from red to purple | リビングを赤から紫に変更 -> lounge: color=purple
+    desk lamp to warm white | デスクライトを電球色に -> desk: color_temperature=2700
+    get the light blue -> lounge: color=blue
+    make the desk lamp warmer -> desk: color_temperature_step=-1000
+    curtains to 30% | カーテンを三割開けて | カーテンを七割閉めて -> curtains: position=30
+    pull the drapes closed | カーテンしめて -> curtains: action=close
+    cool the lounge to 79 degrees | 冷房を二十六度に -> ac: mode=cool temperature=26
+    bring the ac down two degrees | エアコンを2度下げて -> ac: temperature_step=-2
+    ac fan to high | エアコンの風量を強に -> ac: fan=high
+    fan at half speed | 扇風機を50%に -> fan: speed=50
+    the tv is too loud | テレビの音を絞って -> tv: volume_step=-2
+    tv to channel eight | 8チャンネルにして -> tv: channel=8
+    switch to NHK | NHKにして -> tv: station=NHK
+    skip this tune | 曲を飛ばして -> speaker: action=next
+    hoover the hall | get dusty going please | 床をきれいにして -> vacuum: action=start
+    stop dusty and send it home | 掃除機を充電台に戻して -> vacuum: action=dock
+    lock up | bolt the front door | 戸締まりして | 鍵しめて -> door: action=lock
+    open the front door | 玄関の鍵をあけて -> door: action=unlock
+"""
+SEVERAL = """
+    switch off the hall, kitchen and study lights -> hall kitchen desk floor: power=off
+    廊下とキッチンの電気を切って | put the hall and kitchen lights out -> hall kitchen: power=off
+    tv off, curtains closed | テレビ切ってカーテンしめて -> tv: power=off; curtains: action=close
+    hall light on and the kitchen off | 廊下の電気はつけてキッチンは切って -> hall: power=on; kitchen: power=off
+    switch on the desk lamp and make it pink | デスクライトをつけてピンクにして -> desk: power=on color=pink
+    switch off the lights and the fan in the bedroom -> bedroom: power=off; fan: power=off
+    it's too dark in the hall, switch on the light -> hall: power=on
+    leave the lights alone and switch off the tv -> tv: power=off
+"""
+NEVER = """
+    please don't switch off the tv | never unlock the front door | stop switching off the lights
+    テレビを切らないで | テレビを切るな | テレビを切ってはいけない | テレビを切るのをやめて
+    someone switched off the tv | i shut the curtains | テレビを切った | テレビを切ってくれた
+    switch off the tv if nobody is home | tv off after this episode | テレビを切ると | 帰ったらテレビをつけて
+    remind me to lock the front door | tv off later | あとでテレビを切って | 7時までテレビをつけて
+    should i switch off the tv | can the vacuum clean | テレビを切る？ | テレビを切りますか
+    switch off the pantry light | switch off the garage light | unlock the back door | ベランダの電気をつけて
+    switch off the dsek lamp | switch on light 5 | switch off the water | switch off the computer light
+    tv on and off | desk lamp to 150% | ac to 50 degrees | ac to -20 | close the curtains to 30%
+    cool | red | more | go home | that's cool | 赤 | 家に帰る | 明るい | ロック | お風呂入れて
+    i want a coffee machine | コーヒーメーカーがほしい | play a song | switch it off | both lights off
+    leave the lights alone and switch everything off | switch off the tv and order a pizza
+"""
+
+
+@pytest.mark.parametrize(("text", "outcome"), table(TARGETS) + table(SETTINGS) + table(SEVERAL))
+def test_a_command_becomes_its_calls(text, outcome):
+    assert does(text) == outcome
+
+
+@pytest.mark.parametrize("text", [text for text, _ in table(NEVER)])
+def test_anything_short_of_a_certain_request_does_nothing(text):
+    assert does(text) == ""
+
+
+@pytest.mark.parametrize(("text", "outcome"), table("""
+    switch it off | 切って -> desk: power=off
+    a bit brighter | turn it up a bit -> desk: brightness_step=10
+    make it green | 緑にして -> desk: color=green
+    brighter in here -> lounge: brightness_step=20
+    louder -> tv: volume_step=2
+    switch off the computer | アレクサを切って ->
+"""))  # fmt: skip
+def test_it_is_the_last_device_where_that_makes_sense(text, outcome):
+    assert does(text, last_devices=("desk",)) == outcome
+
+
+def test_the_device_in_this_room_is_meant_even_if_only_another_could_do_it():
+    assert does("make the light blue", room="Hall") == "hall: color=blue"  # which the gate refuses, with its reason
+
+
+def test_a_plug_is_what_its_name_says_but_a_light_is_not():
+    book = book_of(
+        device("heater", "ファンヒーター", "Plug"),
+        device("strip", "TV Light", "Strip Light"),
+        device("lamp", "Corner Lamp", "Plug"),
+    )
+    assert does("heater on", book=book) == "heater: power=on"
+    assert does("all lights off", book=book) == "strip: power=off; lamp: power=off"
+    assert does("fan on", book=book) == does("tv on", book=book) == ""
+
+
+def test_a_name_beats_a_word_of_the_language():
+    book = book_of(device("pc", "Computer", "Plug"), device("lamp", "Lamp 2", "Color Bulb"))
+    assert does("switch off the computer", book=book) == "pc: power=off"
+    assert does("lamp two on", book=book) == "lamp: power=on"
+    assert does("computer, switch on lamp 2", book=book) == ""
+
+
+def test_scenes_and_learned_buttons_are_called_by_name():
+    remote = device("tv", "TV", "TV", options=Options(buttons={"Netflix": ["NF"]}))
+    book = book_of(remote, device("party", "Party", "Scene"))
+    assert hear("start party", book=book).calls[0].function == "run_scene"
+    assert does("press netflix on the tv", book=book) == "tv: button=Netflix"
+
+
+def test_doors_lock_together_but_open_one_at_a_time():
+    book = book_of(device("a", "Front Door", "Smart Lock"), device("b", "Back Door", "Smart Lock"))
+    assert does("lock every door", book=book) == "a b: action=lock"
+    assert does("unlock every door", book=book) == ""

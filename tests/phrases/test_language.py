@@ -1,0 +1,84 @@
+import shutil
+
+import pytest
+
+from smarthome.phrases import is_no, is_yes, language, language_of
+from smarthome.phrases.language import expand
+from tests.phrases.support import BOOK, DEVICES, book_of, does, hear
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("what now", "en"),
+        ("どうしよう", "ja"),
+        ("turn off the 寝室の照明", "en"),
+        ("Desk Lampを消して", "ja"),
+        ("42?", "xx"),
+    ],
+)
+def test_the_language_is_that_of_the_grammar_not_the_names(text, code):
+    assert language_of(text, default="xx") == code
+
+
+@pytest.mark.parametrize("text", ["yes", "Yes, please!", "ＯＫ", "はい", "はい、お願いします。"])
+def test_a_plain_yes(text):
+    assert is_yes(text)
+    assert not is_no(text)
+
+
+@pytest.mark.parametrize("text", ["no", "No thanks.", "いいえ", "やめて"])
+def test_a_plain_no(text):
+    assert is_no(text)
+    assert not is_yes(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "please", "yes?", "yes no", "yes but later", "yesterday", "はいはいうるさい", "ええと"]
+)
+def test_anything_more_or_less_is_neither(text):
+    assert not is_yes(text)
+    assert not is_no(text)
+
+
+def test_templates_have_alternatives_options_and_rules():
+    assert sorted(expand("(a|b) [c] <end>", {"end": "x|y"})) == ["acx", "acy", "ax", "ay", "bcx", "bcy", "bx", "by"]
+
+
+@pytest.mark.parametrize("code", ["en", "ja"])
+def test_examples_work_in_this_home(code):
+    examples = BOOK.examples(code)
+    assert len(examples) == 6
+    assert all(hear(each, room="").calls and hear(each, room="").language == code for each in examples)
+    assert book_of().examples(code) == []
+
+
+def test_a_near_miss_suggests_and_does_not_act():
+    assert hear("turn off the dsek lamp") is None
+    assert BOOK.suggest("turn off the dsek lamp", "en")[0] == "Turn off the Desk Lamp"
+    assert BOOK.suggest("扇風気を消して", "ja")[0] == "扇風機を消して"
+    assert BOOK.suggest("zzz", "en") == []
+
+
+@pytest.fixture
+def with_german(tmp_path, monkeypatch):
+    shutil.copytree(language.FOLDER, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "de/words").mkdir(parents=True)
+    shutil.copy(tmp_path / "en/language.yaml", tmp_path / "de")
+    (tmp_path / "de/words/all.yaml").write_text(
+        "verb: (mach|schalt)[e]\ndo=on: an, ein\narticle: das, der\nlink=in: in, im\n"
+        "kind=light: licht\nplace=kitchen: küche\npolite: bitte\n",
+        encoding="utf-8",
+    )
+    monkeypatch.setattr(language, "FOLDER", tmp_path)
+    for cached in (language.languages, language.nouns):
+        cached.cache_clear()
+    yield book_of(*DEVICES)
+    for cached in (language.languages, language.nouns):
+        cached.cache_clear()
+
+
+def test_a_new_language_needs_no_python(with_german):
+    assert does("Mach bitte das Licht in der Küche an", book=with_german) == "kitchen: power=on"
+    assert hear("Mach das Licht an", book=with_german).language == "de"
+    assert hear("kitchen light on", book=with_german).language == "en"
