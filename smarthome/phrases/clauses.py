@@ -121,7 +121,7 @@ def _complete_each_other(first: Clause, second: Clause) -> bool:
         return True
     if first.has(("remark",)) or second.has(("remark",)) or (first.acts and second.acts):
         return False
-    if second.joiner != "and" and second.has(("mode",)) and not first.acts:
+    if second.joiner != "and" and second.has(("mode", "usual")) and not first.acts:
         return True
     for one, other in ((first, second), (second, first)):
         if one.acts and not one.has(NOUNS | {"it"}):

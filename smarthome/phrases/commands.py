@@ -17,7 +17,7 @@ from smarthome.phrases.settings import POWER, settings_for
 from smarthome.phrases.steps import Step, requests_for
 from smarthome.phrases.targets import Scene, Unable, devices_for
 from smarthome.phrases.times import timing_of
-from smarthome.phrases.words import NOUNS, PLACES, THINGS, Tags
+from smarthome.phrases.words import NOUNS, PLACES, THINGS, Tags, has
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class Commands:
         steps = _timed(done)
         if kept and not _targets(steps) <= scene.directory.everything - kept:
             raise Declined
-        return requests_for(steps)
+        return requests_for(steps, self.functions)
 
     def _steps(self, scene: Scene, clause: Clause, order: Order) -> list[Step]:
         tags, kind = Tags(clause.words), usual_kind(order)
-        _check_complete(tags, order, follows_on=bool(scene.last) and not tags.any(*PLACES))
+        _check_complete(clause, order, follows_on=bool(scene.last) and not tags.any(*PLACES))
         if order.action in ("on", "off", "shut") and not kind and _means_everything(tags):
             return self._everything(scene, clause, tags, POWER[order.action])
         if order.action == "lock" and not tags.any(*THINGS, "it", "here"):  # "lock up"
@@ -108,12 +108,13 @@ def _with_kind_from(before: Clause | None, clause: Clause) -> Clause:
     return clause
 
 
-def _check_complete(tags: Tags, order: Order, follows_on: bool) -> None:
+def _check_complete(clause: Clause, order: Order, follows_on: bool) -> None:
     """Refuse fragments that only happen to be made of our words, such as "cool" or "the vacuum can clean"."""
-    is_aimed = tags.any(*THINGS, "of", "about") or follows_on
+    tags = Tags(clause.words)
+    is_aimed = follows_on or has((word for word in clause.words if "vague" not in word), THINGS | {"of", "about"})
     is_bare_value = not order.action and not (order.station or order.button)
     faults = (
-        "vague" in tags and not (tags.any(*THINGS, "of") or follows_on or tags.all("about") - {"light"}),
+        "vague" in tags and not is_aimed,
         order.sign and not (is_aimed or tags.any("it", "amount", *PLACES) or (tags.all("degree") and "do" in tags)),
         is_bare_value and not tags.any(*NOUNS, "of", "it") and ("verb" not in tags or order.mode == "cool"),
         order.action in ("open", "close", "unlock") and not tags.any(*THINGS, "room", "place") and not follows_on,

@@ -37,6 +37,9 @@ class Directory:
     def in_room(self, room: str) -> Ids:
         return self.having("room", key_of(room))
 
+    def powers_something(self, device_id: str) -> bool:
+        return any(slot == "kind" and value not in ("plug", "switch") for slot, value in self.described[device_id])
+
     def in_order(self, ids: Ids) -> list[Device]:
         return [device for device in self.home.devices if device.id in ids]
 

@@ -74,7 +74,7 @@ def order_of(words: Sequence[Sense]) -> Order:
 
 def _action(tags: Tags) -> str:
     actions = tags.all("do")
-    if actions & {"off", "stop"} and actions & {"on", "start"}:
+    if actions & {"off", "stop", "dock"} and actions & {"on", "start"}:
         raise Declined
     for weak in WEAK_ACTIONS:
         if len(actions) > 1 and frozenset(actions) not in BOTH:
@@ -101,7 +101,8 @@ def _implied(tags: Tags, degree: str) -> str:
     kinds = tags.all("kind")
     if "coffee" in kinds and "brew" in tags:
         return "on"
-    if degree and not tags.any("color", "level", "number", "white"):
+    has_degrees = kinds == {"light"} or "of" in tags or not tags.any("kind", "about")  # "more music" is not "louder"
+    if degree and has_degrees and not tags.any(*VALUES):
         return degree
     if "supply" in tags and "polite" in tags and not tags.any("of", *VALUES):
         return "on"

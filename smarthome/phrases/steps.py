@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from devctl.devices import Json
+from devctl.functions import Functions
+from devctl.notes import Refusal
 from smarthome.phrases.results import Declined, Request
 from smarthome.phrases.times import Timing
 
@@ -22,10 +24,12 @@ class Step:
     timing: Timing | None = None
 
 
-def requests_for(steps: Sequence[Step]) -> tuple[Request, ...]:
+def requests_for(steps: Sequence[Step], functions: Functions) -> tuple[Request, ...]:
     requests: list[Request] = []
     for timing in _distinct([step.timing for step in steps]):
         calls = _grouped([step for step in steps if step.timing == timing])
+        for call in calls:
+            _check(call, functions)
         if timing is None:
             requests += calls
         elif timing.lasts:
@@ -34,6 +38,17 @@ def requests_for(steps: Sequence[Step]) -> tuple[Request, ...]:
         else:
             requests.append(_timer(calls, timing.start))
     return tuple(requests)
+
+
+def _check(call: Request, functions: Functions) -> None:
+    """Two clauses may ask for settings that cannot go together."""
+    if call.function not in functions:
+        raise Declined
+    try:
+        if controller := functions[call.function].controller:
+            controller.check_arguments(call.arguments)
+    except Refusal:
+        raise Declined from None
 
 
 def _distinct(timings: Sequence[Timing | None]) -> list[Timing | None]:
@@ -52,8 +67,6 @@ def _grouped(steps: Sequence[Step]) -> list[Request]:
         known |= step.settings
     calls: dict[tuple[str, str], Request] = {}
     for (function, target), each in settings.items():
-        if each.get("power") == "off" and len(each) > 1:
-            raise Declined
         call = calls.setdefault((function, str(sorted(each.items()))), Request(function, {"devices": [], **each}))
         call.arguments["devices"].append(target)
     return list(calls.values())

@@ -129,6 +129,8 @@ def _settle(scene: Scene, tags: Tags, found: Ids, usual_kind: str, placed: bool)
     if answered := found & scene.chosen:
         return answered
     namesakes = found & scene.directory.having("name", tags.one("name_too"))
+    if said == {"plug"}:  # a plug that is named after what it powers is not "the plug"
+        namesakes = frozenset(each for each in found if not scene.directory.powers_something(each))
     if len(namesakes) == 1 and not is_group:
         return namesakes
     raise WhichDevice(found, by_room=is_group and len(rooms) > 1 and "" not in rooms)

@@ -110,3 +110,14 @@ remark wish=more of=volume: >-
   (i|we) (can't|cannot|can not|can barely|can hardly) hear [anything|a thing|you|well]
 remark wish=less: "[<it_is>|is|are] [<very>] too (high|strong|intense|harsh|much|fast)"
 remark wish=more: "[<it_is>|is|are] [<very>] too (low|weak|slow)"
+
+# Longer courtesies, and what people add without changing the request.
+polite: >-
+  (would|could|will) you be so (kind|good) [as] to, (is there any|any) chance (you could|you can|of),
+  (i'd|i would) (like|love|appreciate) it if you (could|would), it would be (nice|great|good) if you (could|would),
+  do you think you (could|can), i'm asking you to, be sure to
+polite get: <want> to drink, provide, shed, (i'm|i am) (craving|dying for|ready for), how about (some|a)
+filler: any more, instead, than (now|this|before|it is|they are), for the day, if you will, one more time, entire, whole
+here: above (me|us), around me, near me
+aside: (i|we) (can't|cannot) (read|sleep), my eyes hurt, (i|we) have (guests|company|visitors) [coming [over]]
+remark wish=less of=brightness: (is|are) (very|so|really) bright, <it_is> too much bright

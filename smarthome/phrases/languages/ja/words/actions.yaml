@@ -1,23 +1,25 @@
 # What can be done, and the settings that can be changed.
 
 verb: >-
-  <suru>, (合わせ|あわせ|輝かせ|光らせ|染め)<ru>, (行|おこな)(う|います), (話|はな)<su>, (喋|しゃべ)<u>, (いって|いく|行く|いこう), なるように
+  <suru>, (合わせ|あわせ|輝かせ|光らせ|染め)<ru>, (行|おこな)(う|います), (話|はな)<su>, (喋|しゃべ)<u>, (いって|いく|行く|いこう), なるように, なれ
 verb polite: できますか, できる[かな]
 verb change: (変え|かえ|替え|換え|切り替え|切替え|きりかえ)<ru>
-filler: 移動, 供給, 設定, 変更, 調整, 調節, セット, 切り替え, 切替, チェンジ, 指定, 操作
+filler: 変化, 変換, 移動, 供給, 設定, 変更, 調整, 調節, セット, 切り替え, 切替, チェンジ, 指定, 操作
+do=on about=plug vague: 通電, 接続
+verb do=on about=plug vague: (つな|繋)(ぐ|いで), (差|挿)<su>
+verb do=off about=plug vague: (抜|ぬ)<ku>
 do=on about=light: 点灯, ライトアップ
-do=on: on, [ターン]オン, 起動, 作動, 稼働, 稼動, 始動, 有効[化], アクティブ[化], 運転
-do=off: なし, [ターン]オフ, off, 無効[化], 非アクティブ[化], シャットダウン, 切断, 遮断
+do=on: on, [ターン]オン, 起動, 動作, 作動, 稼働, 稼動, 始動, 有効[化], アクティブ[化], 運転
+do=off: なし, [ターン]オフ, off, 無効[化], 非アクティブ[化], シャットダウン, シャットオフ, 切断, 遮断
 do=off about=light: 消灯, 真っ暗
 verb do=on: (つけ|点け|付け|着け|立ち上げ)<ru>, (灯|とも|点)<su>
 verb do=on brew: (入れ|いれ)<ru>
-verb do=off: (消|け)<su>, (切|き)<u>, お(消し|切り)(ください|下さい), (抜|ぬ)<ku>, (いら|要ら)ない, (いり|要り)ません, 不要, 必要ない
+verb do=off: (消|け)<su>, (切|き)<u>, お(消し|切り)(ください|下さい), (いら|要ら)ない, (いり|要り)ません, 不要, 必要(ない|ありません)
 do=on state: ついて, 点いて, 付いて, 入って, はいって, 動いて, うごいて, 回って, つけっぱなし, 点けっぱなし
 do=off state: 消えて, きえて, 切れて, 止まって, とまって
 do=start: 開始, スタート, 実行, 使用
 verb do=start: (始め|はじめ|走らせ)<ru>, (動か|うごか|回|まわ)<su>, 使う
-verb do=start about=vacuum: (出|繰り出)<su>
-do=start about=vacuum: 発進, 出動
+do=start about=vacuum vague: 発進, 出動
 do=stop: 停止, ストップ, 終了, 中止, 中断
 verb do=stop: (止め|とめ|やめ|終え|終わらせ)<ru>
 do=open: オープン, 開放
@@ -38,9 +40,9 @@ do=engage state: かかって, 掛かって
 verb do=press: (押|お)<su>
 verb do=keep: そのまま[で|にして]
 
-do=more: アップ, up, プラス, 強く, つよく, 強め, 高く, 高め, 大きく, おおきく, 大きめ, 大きな, 増加, 強化, でかく
+do=more: アップ, up, プラス, 強く, 多く, 多め, 高レベル, つよく, 強め, 高く, 高め, 大きく, おおきく, 大きめ, 大きな, 増加, 強化, でかく
 do=more adjective: 大きい, 強い, 高い
-do=less: ダウン, down, マイナス, ソフト, 優しく, やさしく, ぼんやり, 穏やか, 弱く, よわく, 弱め, 低く, 低め, 小さく, ちいさく, 小さめ, 小さな, 減少, 控えめ, 柔らかく, やわらかく, 少なく
+do=less: ダウン, down, マイナス, ソフト, 優しく, やさしく, ぼんやり, 穏やか, 弱く, 薄く, 抑えめ, 少なめ, 低レベル, よわく, 弱め, 低く, 低め, 小さく, ちいさく, 小さめ, 小さな, 減少, 控えめ, 柔らかく, やわらかく, 少なく
 do=less adjective: 小さい, 弱い, 低い, 柔らかい
 verb do=more: (上げ|あげ|強め|高め|引き上げ)<ru>, (増や|ふや|増)<su>
 verb do=less: (下げ|さげ|弱め|低め|抑え|おさえ|和らげ|引き下げ)<ru>, (減ら|へら|下ろ|降ろ|おろ)<su>, (絞|しぼ)<u>
@@ -49,41 +51,45 @@ degree=more: もっと, より, さらに, 更に
 do=more of=brightness: 明るく, あかるく, 明るめ, 増光
 do=more of=brightness adjective: 明るい
 verb do=more of=brightness: (照ら|てら)<su>
+do=less of=brightness kind=light: 薄明かり, 低照明
 do=less of=brightness: "[薄|うす|ほの]暗(く|め), くらく, 減光"
 do=less of=brightness adjective: "[薄]暗い"
 do=less of=volume: 静か, しずか, 小音量, 音量小
 do=more of=volume: 大音量, 音量大
-do=more of=speed: 速く
-do=less of=speed: 遅く, ゆっくり
+do=more of=speed vague: 速く
+do=less of=speed vague: 遅く, ゆっくり
 do=warmer: (暖か|温か|あたたか|あったか)(く|め|な), (暖か|温か)みのある
 do=warmer adjective: (暖か|温か|あたたか)い
-do=warmer about=light: 暖色, ウォーム
+do=warmer about=light: 暖色
+do=warmer about=light vague: ウォーム
 do=cooler: (涼し|すずし|冷た)(く|め)
-do=cooler about=light: 寒色, クール
+do=cooler about=light: 寒色
+do=cooler about=light vague: クール
 verb do=warmer: (暖め|温め|あたため)<ru>
 verb do=cooler: (冷や|ひや)<su>
 amount=little: "[もう|ほんの|あと](少し|すこし|ちょっと|ちょい), 少々, やや, 若干, わずかに, 一段[階], 多少"
 amount=lot: かなり, うんと, ずっと, 大幅に, だいぶ
 
 kind=vacuum usual=start state=cleaning: "[お|床]掃除, そうじ, 清掃, 掃除機(がけ|掛け), クリーニング, バキューム"
-do=start kind=vacuum: (きれい|綺麗|キレイ)に, 吸い取って
-about=vacuum: ほこり, ホコリ, 埃, ゴミ, 床, カーペット, じゅうたん, 絨毯, フロア
+do=start kind=vacuum: (きれい|綺麗|キレイ)に, 吸い取って, 掃いて
+about=vacuum: ほこり, ホコリ, 埃, 床, カーペット, じゅうたん, 絨毯, フロア
 verb do=return vague: (戻|もど|帰)<su>, (戻|もど|帰)<u>, (戻らせ|帰らせ)<ru>
-do=dock about=vacuum: 充電[器|台|ドック|ステーション], ドック, ベース, ステーション, 帰還
+do=dock vague: 充電[器|台|ドック|ステーション], ドック, ベース, ステーション, 帰還
 do=dock vague: ホーム
 state=charging: 充電(中|して<iru>)
-verb brew about=coffee: (淹れ|煎れ|たて|作らせ|淹れさせ)<ru>, (出|だ)<su>, (作|つく)<u>, (沸か|わか)<su>, (作り|淹れ|いれ|入れ)(始め|はじめ)<ru>
+verb brew about=coffee: (淹れ|煎れ|たて|立て|点て|作らせ|淹れさせ)<ru>, (出|だ)<su>, (作|つく)<u>, (沸か|わか)<su>, (作り|淹れ|いれ|入れ)(始め|はじめ)<ru>
 brew about=coffee: 用意, 準備, 抽出, ドリップ
 about=coffee: (一|二|三|1|2|3)杯, いっぱい, カップ
 verb do=on kind=kettle: "[お]湯[を](沸か|わか)<su>"
 
 do=play: 再生, プレイ
 do=play resumes: 再開, 続き
-verb do=play: (流|なが)<su>
+verb do=play vague: (流|なが)<su>
 verb do=play resumes vague: 続け<ru>
 do=pause: 一時停止, ポーズ, 一時中断
 do=next: スキップ, ネクスト, 曲送り, 次, つぎ
-verb do=next: (飛ば|とば)<su>, (進め|すすめ)<ru>, 進んで, 進む
+verb do=next: (飛ば|とば)<su>
+verb do=next vague: (進め|すすめ)<ru>, 進んで, 進む
 do=previous vague: "[一つ|ひとつ|1つ|一個]前"
 do=previous about=music: さっきの曲
 do=fast_forward: 早送り
@@ -94,7 +100,7 @@ about=music: 曲, 歌, トラック, ソング, 楽曲, (プレイリスト|ア�
 about=media: 動画, ビデオ
 
 of=brightness: 明るさ, あかるさ, 輝度, 照度, 明度, 光量, 光度, 調光
-of=color: 色, いろ, カラー, 色合い, 色味
+of=color: 色, いろ, カラー, 色合い, 色味, 色彩, 色調
 of=color_temperature: 色温度
 of=temperature: 温度, 室温, 気温
 of=target_temperature: 設定温度, 温度設定

@@ -91,3 +91,9 @@ remark verb wish=more of=volume: >-
 remark verb wish=less: (強|高|速)<too>[る|ます|て][<is>], (強い|高い)<because>
 remark verb wish=more: (弱|低|遅)<too>[る|ます|て][<is>], (弱い|低い)<because>
 remark verb of=volume: うるさい[<is>]
+
+# Longer courtesies, and what people add without changing the request.
+polite: こと[は|が](でき|出来)(る|ます)[か|かな], は可能ですか, ことは可能ですか
+polite get: を(飲ませて|持ってきて|持って来て)
+aside: 目が(痛い|疲れる|疲れた)<because>, 寝ます, 読書のため[に]
+remark verb wish=more of=brightness: "[十分に|あまり]明るく(ない|ありません)[<is>]"

@@ -11,6 +11,9 @@ number=7: 七
 number=8: 八
 number=9: 九
 number=10 multiplies: 十, じゅう
+number=20: にじゅう
+number=30: さんじゅう
+number=50: ごじゅう
 number=100 multiplies: 百, ひゃく
 number=1000 multiplies: 千
 
