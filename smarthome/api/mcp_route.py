@@ -1,5 +1,54 @@
-from smarthome.core.asgi import App
+"""The door to /mcp. The SDK is slow to import and large, so only a request with a good token loads it."""
+
+import asyncio
+import functools
+import json
+from importlib import import_module
+from types import ModuleType
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.http.request import split_domain_port, validate_host
+
+from smarthome.accounts.actors import Via, actor_with_token
+from smarthome.accounts.sockets import is_our_page
+from smarthome.core.asgi import App, Message, Receive, Send
+from smarthome.core.database import STORAGE_FAULT, database_step
+
+PATHS = ("/mcp", "/mcp/")
 
 
 def with_mcp(app: App) -> App:
-    return app
+    async def routed(scope: Message, receive: Receive, send: Send) -> None:
+        await (admit if scope["path"] in PATHS else app)(scope, receive, send)
+
+    return routed
+
+
+async def admit(scope: Message, receive: Receive, send: Send) -> None:
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    host = headers.get("host", "")
+    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+        return await refuse(send, 421, "This server does not go by that name. Add it to SMARTHOME_HOSTS.")
+    if "origin" in headers and not is_our_page(headers):
+        return await refuse(send, 403, "Pages from other sites may not use this server.")
+    scheme, _, secret = headers.get("authorization", "").partition(" ")
+    try:
+        actor = await database_step(actor_with_token)(secret.strip(), Via.MCP) if scheme.lower() == "bearer" else None
+    except DatabaseError:
+        return await refuse(send, 503, str(STORAGE_FAULT))
+    if actor is None:
+        return await refuse(send, 401, "Send an API token as “Authorization: Bearer TOKEN”.")
+    server = await asyncio.to_thread(load_server)
+    await server.serve(actor, scope, receive, send)
+
+
+@functools.cache
+def load_server() -> ModuleType:
+    return import_module("smarthome.api.mcp_server")
+
+
+async def refuse(send: Send, status: int, detail: str) -> None:
+    headers = [(b"content-type", b"application/json"), *([(b"www-authenticate", b"Bearer")] if status == 401 else [])]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})
