@@ -2,32 +2,76 @@
 
 import io
 import os
+import re
 import secrets
 import tempfile
+from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
-from dotenv import load_dotenv
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, Field, PositiveInt, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, IPvAnyNetwork, PositiveInt, ValidationError
 
 ROOT = Path(__file__).resolve().parent.parent
+INHERITED = dict(os.environ)  # before any .env is read, for a server that starts itself again
 
-Words = Annotated[list[str], BeforeValidator(lambda text: text.replace(",", " ").split())]
+WORDS = BeforeValidator(lambda text: text.replace(",", " ").split())
+HOST_NAME = r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?"
+
+
+def shaped(pattern: str, expected: str) -> AfterValidator:
+    """The complaint never quotes the value, which may hold a password."""
+
+    def check(text: str) -> str:
+        with suppress(ValueError):
+            if re.fullmatch(pattern, text) and urlsplit(text).port != 0:
+                return text
+        raise ValueError(f"expected {expected}")
+
+    return AfterValidator(check)
+
+
+def host(text: str) -> str:
+    with suppress(ValueError):
+        return str(ip_address(text.strip("[]")))
+    if not re.fullmatch(HOST_NAME, text.lower()):
+        raise ValueError("expected names or addresses such as home.example.com, with no scheme, port or wildcard")
+    return text.lower()
+
+
+PublicUrl = Annotated[
+    str,
+    AfterValidator(lambda text: text.lower().rstrip("/")),
+    shaped(
+        rf"https?://({HOST_NAME}|\[[0-9a-f:]+\])(:\d+)?", "an address such as https://home.example.com, with no path"
+    ),
+]
+DatabaseUrl = Annotated[
+    str, shaped(r"postgres(ql)?://[^/?#\s]*/[^/?#\s]+(\?\S*)?", "postgres://USER:PASSWORD@HOST/NAME, percent-encoded")
+]
+RedisUrl = Annotated[str, shaped(r"(rediss?|unix)://\S+", "redis://HOST:PORT/0, rediss://... or unix://PATH")]
 
 
 class Config(BaseModel):
     """Each field is the variable of the same name in capitals. Credentials are read in `homes.credentials`."""
 
     smarthome_turns_per_minute: PositiveInt = 30
-    smarthome_hosts: Words = []
-    smarthome_public_url: str = Field("", pattern=r"^https?://[^/\s]+/?$")
-    smarthome_old_secrets: Words = []
+    smarthome_hosts: Annotated[list[Annotated[str, AfterValidator(host)]], WORDS] = []
+    smarthome_public_url: PublicUrl = ""
+    smarthome_proxies: Annotated[list[IPvAnyNetwork], WORDS] = []
+    smarthome_listen: Annotated[str, AfterValidator(host)] = ""
+    smarthome_lan: bool = False
+    smarthome_cert: Path | None = None
+    smarthome_key: Path | None = None
+    smarthome_secret: str = Field("", min_length=50, repr=False)
+    smarthome_old_secrets: Annotated[list[str], WORDS] = Field([], repr=False)
     switchbot_daily_limit: PositiveInt = 10_000
-    database_url: str = ""
-    redis_url: str = Field("", pattern=r"^(rediss?|unix)://")
+    database_url: DatabaseUrl = Field("", repr=False)
+    redis_url: RedisUrl = Field("", repr=False)
 
 
 def load() -> tuple[Config, Path]:
@@ -39,37 +83,65 @@ def load() -> tuple[Config, Path]:
     except OSError as error:
         raise ImproperlyConfigured(f"SMARTHOME_DATA_DIR: cannot use {data_dir}: {error.strerror}") from None
     load_env_file(data_dir / ".env")
+    given = {name.lower(): value.strip() for name, value in os.environ.items() if value.strip()}
     try:
-        return Config.model_validate({name.lower(): value for name, value in os.environ.items() if value}), data_dir
+        return Config.model_validate(given), data_dir
     except ValidationError as error:
-        faults = (f"{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
+        faults = (f"{str(e['loc'][0]).upper()}: {e['msg'].removeprefix('Value error, ')}" for e in error.errors())
         raise ImproperlyConfigured("; ".join(faults)) from None
 
 
 def load_env_file(path: Path) -> None:
-    if not path.is_file():
-        return
+    if path.is_file() and not os.environ.get("PYTHON_DOTENV_DISABLED"):
+        for name, value in read_env_file(path).items():
+            os.environ.setdefault(name, value)
+
+
+def read_env_file(path: Path) -> dict[str, str]:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    for line in parse_stream(io.StringIO(text)):
-        if line.error or (line.key and (line.value is None or not line.key.isascii())):
-            # The line itself is not quoted, since it may hold a key.
-            raise ImproperlyConfigured(f"{path}, line {line.original.line}: expected NAME=value.")
-    load_dotenv(stream=io.StringIO(text), interpolate=False)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot read {path}: {error.strerror}.") from None
+    lines = list(parse_stream(io.StringIO(text)))
+    for line in lines:
+        if fault := fault_in(line):
+            blank_rows = line.original.string.removesuffix(line.original.string.lstrip()).count("\n")
+            raise ImproperlyConfigured(f"{path}, line {line.original.line + blank_rows}: {fault}")
+    return {line.key.upper(): line.value for line in lines if line.key and line.value}
+
+
+def fault_in(line: Binding) -> str | None:
+    """The line itself is never quoted, since it may hold a key."""
+    if "\0" in line.original.string:
+        return "this is not UTF-8 text. Save it as UTF-8."
+    if line.error or (line.key and (line.value is None or not re.fullmatch(r"\w+", line.key, re.ASCII))):
+        return "expected NAME=value, in half-width characters and with any quote closed."
+    if line.value and line.value[0] in "“”‘’":
+        return "use straight quotes, or none."
+    return None
 
 
 def secret_in(data_dir: Path) -> str:
-    """The server's secret, made on first use. Linking a whole file into place lets racing processes agree."""
+    """The server's secret, made on first use."""
     path = data_dir / "secret"
-    if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            try:
-                os.link(draft.name, path)
-            except FileExistsError:
-                return path.read_text().strip()
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            make_secret(path)
+        secret = path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"SMARTHOME_DATA_DIR: cannot use {path}: {error.strerror}") from None
+    if not secret:
+        raise ImproperlyConfigured(f"{path} is empty. Copy it from a backup, or delete it and enter your keys again.")
+    return secret
+
+
+def make_secret(path: Path) -> None:
+    """Linking a whole file into place lets racing processes agree."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(secrets.token_urlsafe(50))
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)

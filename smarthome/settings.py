@@ -2,26 +2,32 @@
 
 import os
 from typing import Any
-from urllib.parse import urlsplit
 
-import dj_database_url
 from csp.constants import NONE, SELF
 
 from smarthome import config
+from smarthome.server import network, services
 
 CONFIG, DATA_DIR = config.load()
 ROOT = config.ROOT
 VARIABLES = dict(os.environ)  # where the first household's credentials are looked up
 TURNS_PER_MINUTE = CONFIG.smarthome_turns_per_minute
 SWITCHBOT_DAILY_LIMIT = CONFIG.switchbot_daily_limit
-PUBLIC_URL = CONFIG.smarthome_public_url.rstrip("/")
+PUBLIC_URL = CONFIG.smarthome_public_url
 
-SECRET_KEY = config.secret_in(DATA_DIR)
+SECRET_KEY = CONFIG.smarthome_secret or config.secret_in(DATA_DIR)
 SECRET_KEY_FALLBACKS = CONFIG.smarthome_old_secrets
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *CONFIG.smarthome_hosts]
-if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+
+NETWORK = network.network_from(CONFIG)
+ALLOWED_HOSTS = NETWORK.allowed_hosts
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = NETWORK.is_https
+SECURE_SSL_HOST = PUBLIC_URL.partition("://")[2] or None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# HSTS binds every port of a name, and a computer at home may well serve plain HTTP on another.
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if NETWORK.is_https and not NETWORK.lan else 0
+# Nor are a domain's subdomains (W005), or its place on the browsers' preload list (W021), ours to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W004"] if NETWORK.lan else ["security.W005", "security.W021"]
 
 # After `config.load()`, since single sign-on is set in the environment.
 from smarthome.accounts.settings import *  # noqa: E402, F403
@@ -88,15 +94,13 @@ SQLITE = {
         "timeout": 20,
     },
 }
-DATABASES: dict[str, Any] = {"default": dj_database_url.parse(CONFIG.database_url) if CONFIG.database_url else SQLITE}
+DATABASES: dict[str, Any] = {"default": services.postgres(CONFIG.database_url) if CONFIG.database_url else SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any]
 if CONFIG.redis_url:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CONFIG.redis_url}}
-    CHANNEL_LAYERS = {
-        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [CONFIG.redis_url]}}
-    }
+    CACHES = services.redis_caches(CONFIG.redis_url)
+    CHANNEL_LAYERS = services.redis_channel_layers(CONFIG.redis_url)
 else:
     # A tablet on the wall keeps its socket for longer than the default of a day.
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": 10**9}}}
@@ -120,9 +124,14 @@ TIME_ZONE = "UTC"  # each household has its own
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "smarthome.server.logs.WithoutSecrets",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Django logs the path of every 4xx answer, and invitation and webhook paths are secrets.
+    # Django would log every 4xx answer.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

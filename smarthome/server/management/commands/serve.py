@@ -1,17 +1,17 @@
-import socket
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
-import uvicorn
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import BaseCommand, CommandError
-from django.db import connections
-from django.urls import get_resolver
+from django.db import DatabaseError, connections
 
 from smarthome.accounts.invitations import first_owner_link
 from smarthome.actions.registry import check_functions
-from smarthome.core.limits import REQUEST_BYTES
 from smarthome.core.schema import bring_up_to_date
+from smarthome.server import running
+from smarthome.server.options import add_network_options
 
 
 class Command(BaseCommand):
@@ -20,34 +20,45 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--workers", type=int, default=1, help="more than one needs DATABASE_URL and REDIS_URL")
+        add_network_options(parser)
 
-    def handle(self, *args: Any, port: int, host: str, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be at least 1.")
+        if workers > 1 and not running.can_share():
+            raise CommandError("Several workers need both DATABASE_URL (PostgreSQL) and REDIS_URL.")
         check_functions()
-        bring_up_to_date()
-        listener = listen(host, port)
-        address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        check_redis()
+        with running.claim_data_folder(), running.listen(settings.NETWORK.listen, port) as listener:
+            bring_up_to_date()
+            if settings.NETWORK.lan:
+                self.prepare_certificate()
+            self.announce(settings.NETWORK.url(listener.getsockname()[1]))
+            connections.close_all()
+            with suppress(KeyboardInterrupt):
+                running.run(listener, workers)
+
+    def prepare_certificate(self) -> None:
+        from smarthome.server import tls  # only --lan pays for importing X.509
+
+        if settings.NETWORK.has_authority:
+            authority = tls.local_authority()
+            if authority.establish():
+                self.stdout.write(f"Made a new certificate authority for {' and '.join(authority.names)}.")
+            self.stdout.write("A browser warns until it trusts this server's authority. The page /phone/ shows how.")
+            self.stdout.write(f"The authority's SHA-256 fingerprint is {authority.identity().fingerprint}")
+        tls.new_context()  # so that a bad certificate stops start-up here, and not in each worker
+
+    def announce(self, address: str) -> None:
         self.stdout.write(f"Smarthome is at {address}/")
         if link := first_owner_link():
             self.stdout.write(f"Open this link to create the owner. It works once:\n\n    {address}{link}\n")
         self.stdout.flush()
-        connections.close_all()
-        get_resolver().url_patterns  # noqa: B018  # import the views now, and not during somebody's request
-        config = uvicorn.Config(
-            "smarthome.asgi:application",
-            lifespan="on",
-            log_config=None,
-            access_log=False,  # invitation and webhook paths are secrets
-            server_header=False,
-            ws_max_size=REQUEST_BYTES,
-            ws_per_message_deflate=False,  # it costs memory for every socket
-            timeout_graceful_shutdown=10,
-        )
-        uvicorn.Server(config).run(sockets=[listener])
 
 
-def listen(host: str, port: int) -> socket.socket:
+def check_redis() -> None:
     try:
-        return socket.create_server((host, port), backlog=2048)
-    except (OSError, OverflowError) as error:
-        raise CommandError(f"Cannot listen on {host}:{port} ({error}). Choose another port with --port.") from None
+        cache.get("reachable")
+    except DatabaseError as error:
+        raise CommandError(f"REDIS_URL: {error}") from None
