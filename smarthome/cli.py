@@ -6,6 +6,8 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from smarthome.server.options import as_variables
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "smarthome.settings")
@@ -13,6 +15,8 @@ def main() -> None:
     program, *arguments = sys.argv
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments.insert(0, "serve")
+    if arguments[0] in ("serve", "doctor"):
+        os.environ.update(as_variables(arguments))
     try:
         # Django hides a fault in the settings behind "Unknown command", so meet it here first.
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])

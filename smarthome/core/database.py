@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 
 from devctl.notes import note
 
@@ -24,11 +24,9 @@ def database_step(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
     """Make a plain function awaitable. It must not wait for the network, since others queue behind it."""
 
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return function(*args, **kwargs)
-        except (InterfaceError, OperationalError):
-            connection.close()  # the server may have restarted; the next step connects again
-            raise
+        if connection.connection and not connection.is_usable():
+            connection.close()  # PostgreSQL has restarted since the last step
+        return function(*args, **kwargs)
 
     @functools.wraps(function)
     async def step(*args: P.args, **kwargs: P.kwargs) -> T:
