@@ -9,5 +9,4 @@ urlpatterns = [
     path("api/", api.urls),
     path("healthz", health, name="health"),
     *(path("", include(f"smarthome.{app}.urls")) for app in APPS_WITH_PAGES),
-    path("accounts/", include("allauth.urls")),
 ]

@@ -5,14 +5,17 @@ from collections.abc import Awaitable, Callable
 from inspect import iscoroutinefunction
 from typing import Any
 
+from allauth.core.exceptions import ImmediateHttpResponse
 from asgiref.sync import sync_to_async
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.utils import timezone, translation
 
 from smarthome.accounts.actors import Actor, Via, actor_for
 from smarthome.accounts.models import Person
+from smarthome.accounts.sessions import renew
 
 View = Callable[..., HttpResponseBase | Awaitable[HttpResponseBase]]
 
@@ -20,13 +23,22 @@ View = Callable[..., HttpResponseBase | Awaitable[HttpResponseBase]]
 def admit(request: HttpRequest, allowed: Callable[[Person], bool]) -> Actor | None:
     if not isinstance(request.user, Person):
         return None
+    suit(request.user)
     actor = actor_for(request.user, Via.BUTTON, in_person=True)
-    if actor is None or not allowed(actor.person):
+    if actor is None:
+        raise ImmediateHttpResponse(render(request, "accounts/no_household.html", status=403))
+    if not allowed(actor.person):
         raise PermissionDenied
-    timezone.activate(actor.household.zone)
-    if actor.person.language:
-        translation.activate(actor.person.language)
+    renew(request)
     return actor
+
+
+def suit(person: Person) -> None:
+    """Answer this request in the person's language, and by their household's clock."""
+    if person.household:
+        timezone.activate(person.household.zone)
+    if person.language:
+        translation.activate(person.language)
 
 
 def open_to(allowed: Callable[[Person], bool]) -> Callable[[View], Callable[..., Any]]:

@@ -1,9 +1,12 @@
 import hashlib
 import secrets
+import unicodedata
 import uuid
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -41,13 +44,37 @@ class Household(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @property
+    def has_owner(self) -> bool:
+        return self.people.filter(role=Role.OWNER).exists()
+
     def revise(self) -> None:
         """Call after changing the home's devices, credentials or routines."""
         self.revision = uuid.uuid4()
         self.save(update_fields=["revision"])
 
 
+def folded(name: str) -> str:
+    """Aki, AKI and Ａｋｉ are one name. SQLite would fold only ASCII."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+class FoldedUsernameField(models.TextField):  # type: ignore[type-arg]
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        setattr(model_instance, self.attname, name := folded(model_instance.serializable_value("username")))
+        return name
+
+
+class People(UserManager["Person"]):
+    def called(self, name: str) -> models.QuerySet["Person"]:
+        return self.filter(folded_username=folded(name))
+
+    def get_by_natural_key(self, username: str | None) -> "Person":
+        return self.called(username or "").get()
+
+
 class Person(AbstractUser):
+    folded_username = FoldedUsernameField(unique=True, editable=False, blank=True)
     # Someone who has only signed in through an identity provider has no household, and can do nothing.
     household = models.ForeignKey(Household, models.CASCADE, null=True, blank=True, related_name="people")
     role = models.CharField(max_length=10, choices=Role, default=Role.GUEST)
@@ -60,6 +87,13 @@ class Person(AbstractUser):
     room = models.CharField(max_length=NAME_CHARACTERS, blank=True)  # what "in here" means
     recogniser = models.CharField(max_length=20, default="browser")
     voice = models.CharField(max_length=20, default="browser")
+
+    objects: ClassVar[People] = People()
+
+    def clean(self) -> None:
+        super().clean()
+        if Person.objects.called(self.username).exclude(pk=self.pk).exists():
+            raise ValidationError({"username": _("Somebody already has that name. Choose another.")})
 
     @property
     def has_access(self) -> bool:
@@ -116,6 +150,18 @@ class Invitation(Secret):
     role = models.CharField(max_length=10, choices=Role)
     expires = models.DateTimeField()
     access_ends = models.DateTimeField(null=True, blank=True)
+    invited_by = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="invitations_made")
 
     def __str__(self) -> str:
         return f"{self.role} of {self.household}"
+
+
+class PasswordReset(Secret):
+    """A link by which one person chooses a new password. An owner hands it over, since there is no email."""
+
+    person = models.OneToOneField(Person, models.CASCADE, related_name="password_reset")
+    issued_by = models.ForeignKey(Person, models.CASCADE, related_name="resets_issued")
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"for {self.person}"

@@ -13,9 +13,13 @@ class TooOften(Refusal):
     pass
 
 
+def this_minute() -> int:
+    return int(time.time() // 60)
+
+
 def count_turn(person: Person) -> None:
     """Workers share the cache, and so the limit. It may block, so call this from a database step."""
-    key = f"turns:{person.pk}:{int(time.time() // 60)}"
+    key = f"turns:{person.pk}:{this_minute()}"
     cache.add(key, 0, timeout=120)
     if cache.incr(key) > settings.TURNS_PER_MINUTE:
         limit = settings.TURNS_PER_MINUTE

@@ -1,12 +1,11 @@
 from argparse import ArgumentParser
-from getpass import getpass
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from smarthome.accounts.households import first_household
+from smarthome.accounts.management.asking import ask_for_password
 from smarthome.accounts.models import Person, Role
 from smarthome.core.schema import bring_up_to_date
 
@@ -22,14 +21,14 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, name: str, role: str, no_password: bool, **options: Any) -> None:
         bring_up_to_date()
-        person = Person(username=name, role=role, household=first_household())
-        person.set_unusable_password()
+        household = first_household()
+        person = Person(username=Person.normalize_username(name.strip()), role=role, household=household)
         try:
-            person.full_clean()
-            if not no_password:
-                validate_password(password := getpass(), person)
-                person.set_password(password)
+            person.full_clean(exclude=["password"], validate_unique=False)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
+        person.set_password(None if no_password else ask_for_password(person))
         person.save()
+        if person.is_owner:
+            household.invitations.filter(invited_by=None).delete()  # the link that `serve` printed has no more use
         self.stdout.write(f"Added {person.username} as {role}.")

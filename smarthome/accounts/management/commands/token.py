@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from smarthome.accounts.models import ApiToken, Person
+from smarthome.accounts.management.asking import person_called
+from smarthome.accounts.models import ApiToken
 from smarthome.core.schema import bring_up_to_date
 
 
@@ -17,9 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, name: str, can_approve: bool, **options: Any) -> None:
         bring_up_to_date()
-        person = Person.objects.filter(username__iexact=name).first()
-        if person is None:
-            raise CommandError(f"Nobody is called {name}.")
+        person = person_called(name)
         if can_approve and person.is_guest:
             raise CommandError("A guest cannot approve.")
         self.stdout.write(ApiToken(person=person, name="command line", can_approve=can_approve).issue())

@@ -1,0 +1,163 @@
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from allauth.account import forms as allauth_forms
+from django import forms
+from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from smarthome.accounts.models import Household, Person, Role, folded
+from smarthome.core.limits import NAME_CHARACTERS
+
+LONGEST_STAY = timedelta(days=3650)
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].widget.attrs |= {"autocapitalize": "none", "autofocus": True}
+
+    def clean_login(self) -> str:
+        """Failures are counted by name, so every spelling of a name must count as one."""
+        return folded(self.cleaned_data["login"])
+
+
+class NewPasswordForm(forms.Form):
+    password1 = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 10 characters. A few unrelated words work well."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    password2 = forms.CharField(
+        label=_("Password again"), strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def __init__(self, data: Any, person: Person) -> None:
+        super().__init__(data)
+        self.person = person
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password, self.person)
+        return password
+
+    def clean_password2(self) -> str:
+        again: str = self.cleaned_data["password2"]
+        if again != self.cleaned_data.get("password1", again):
+            raise ValidationError(_("The two passwords are not the same."))
+        return again
+
+
+class JoinForm(NewPasswordForm):
+    username = UsernameField(
+        label=_("Username"),
+        help_text=_("The others in the household will see it. Use letters or digits, with no spaces."),
+        max_length=NAME_CHARACTERS,
+        validators=[Person.username_validator],
+    )
+    field_order = ["username"]
+
+    def clean_username(self) -> str:
+        self.person.username = self.cleaned_data["username"]
+        try:
+            self.person.clean()
+        except ValidationError as error:
+            raise ValidationError(error.messages) from None
+        return self.person.username
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
+    last_day = forms.DateField(
+        label=_("A guest's last day"),
+        help_text=_("Their access ends at midnight after this day. Leave it empty for no end."),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+
+    def clean_last_day(self) -> date | None:
+        day: date | None = self.cleaned_data["last_day"]
+        if day is None or self.cleaned_data.get("role") != Role.GUEST:
+            return None
+        if day < timezone.localdate():
+            raise ValidationError(_("That day has passed."))
+        if day > timezone.localdate() + LONGEST_STAY:
+            raise ValidationError(_("That is more than ten years away. Leave it empty for no end."))
+        return day
+
+    @property
+    def access_ends(self) -> datetime | None:
+        """The last moment of the last day, in the household's time zone."""
+        day = self.cleaned_data["last_day"]
+        return datetime.combine(day, time.max, timezone.get_current_timezone()) if day else None
+
+
+class HouseholdForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = forms.CharField(label=_("Name"), max_length=NAME_CHARACTERS)
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        help_text=_("Timers and the activity log follow this clock."),
+        choices=lambda: [(name, name.replace("_", " ")) for name in time_zones()],
+    )
+    latitude = forms.FloatField(label=_("Latitude"), required=False, min_value=-90, max_value=90)
+    longitude = forms.FloatField(label=_("Longitude"), required=False, min_value=-180, max_value=180)
+    history_days = forms.IntegerField(
+        label=_("Days to keep history"),
+        help_text=_("Older conversations and activity are deleted for everyone. Leave it empty to keep them for ever."),
+        required=False,
+        min_value=1,
+        max_value=36_500,
+    )
+
+    class Meta:
+        model = Household
+        fields = ["name", "time_zone", "latitude", "longitude", "history_days"]
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors and (self.cleaned_data["latitude"] is None) != (self.cleaned_data["longitude"] is None):
+            self.add_error("longitude", _("Give both latitude and longitude, or neither."))
+
+
+class NewHouseholdForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_CHARACTERS)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What is it for?"), max_length=NAME_CHARACTERS)
+    can_approve = forms.BooleanField(
+        label=_("It may approve opening a door"),
+        help_text=_("Whoever holds it could then unlock your home. Never give such a token to a model."),
+        required=False,
+    )
+
+    def __init__(self, data: Any, person: Person) -> None:
+        super().__init__(data)
+        if person.is_guest:
+            del self.fields["can_approve"]
+
+
+class ConfirmNameForm(forms.Form):
+    """For what cannot be undone."""
+
+    name = forms.CharField(label=_("Type the name to confirm"), widget=forms.TextInput({"autocomplete": "off"}))
+
+    def __init__(self, data: Any, expected: str) -> None:
+        super().__init__(data)
+        self.expected = expected
+
+    def clean_name(self) -> str:
+        if folded(self.cleaned_data["name"]) != folded(self.expected):
+            raise ValidationError(_("That is not “%(name)s”. Nothing was deleted."), params={"name": self.expected})
+        return self.expected

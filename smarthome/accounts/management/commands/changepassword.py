@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from allauth.mfa.models import Authenticator
+from django.core.management import BaseCommand
+from django.db import transaction
+
+from smarthome.accounts.management.asking import ask_for_password, person_called
+from smarthome.accounts.sessions import end_other_ways_in
+from smarthome.core.schema import bring_up_to_date
+
+
+class Command(BaseCommand):
+    help = "Give anyone on this server a new password, and log them out everywhere."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--remove-two-factor", action="store_true", help="for someone who has lost their codes")
+
+    def handle(self, *args: Any, name: str, remove_two_factor: bool, **options: Any) -> None:
+        bring_up_to_date()
+        person = person_called(name)
+        person.set_password(ask_for_password(person))
+        second_factors = Authenticator.objects.filter(user=person)
+        with transaction.atomic():
+            person.save(update_fields=["password"])
+            end_other_ways_in(person)
+            if remove_two_factor:
+                second_factors.delete()
+        self.stdout.write(f"Changed the password of {person.username}.")
+        if second_factors.exists():
+            self.stdout.write("Two-factor login is still on. Add --remove-two-factor to turn it off.")

@@ -1,0 +1,63 @@
+"""Changing who belongs to a household, and as what."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from devctl.notes import Refusal, note
+from smarthome.accounts.models import Household, PasswordReset, Person, Role
+from smarthome.accounts.sessions import recheck_sockets
+from smarthome.accounts.signals import person_erased, person_removed
+
+
+@transaction.atomic
+def change_role(person: Person, role: str, access_ends: datetime | None = None) -> None:
+    """Only a guest's stay has an end."""
+    if role == Role.OWNER:
+        PasswordReset.objects.filter(person=person).delete()
+    else:
+        keep_an_owner(without=person)
+        person.invitations_made.all().delete()
+        person.resets_issued.all().delete()
+    if role == Role.GUEST:
+        person.tokens.update(can_approve=False)
+    person.role, person.access_ends = role, access_ends if role == Role.GUEST else None
+    person.save(update_fields=["role", "access_ends"])
+    recheck_sockets(person)
+
+
+@transaction.atomic
+def remove_person(person: Person) -> None:
+    """Their name stays in the activity log."""
+    keep_an_owner(without=person)
+    delete_account(person)
+
+
+@transaction.atomic
+def erase_person(person: Person) -> None:
+    """At their own wish, so the activity log keeps what was done and forgets by whom."""
+    person_erased.send(Person, person=person)
+    remove_person(person)
+
+
+@transaction.atomic
+def remove_household(household: Household) -> None:
+    if household.is_first:
+        raise Refusal(note("The operator's household cannot be removed."))
+    for person in household.people.all():
+        delete_account(person)
+    household.delete()
+
+
+def delete_account(person: Person) -> None:
+    """Tokens and links go with the row, and a session whose person is gone logs nobody in."""
+    person_removed.send(Person, person=person)
+    recheck_sockets(person)
+    person.delete()
+
+
+def keep_an_owner(without: Person) -> None:
+    """Locks the household, so that two owners who step down at once cannot both count on the other."""
+    household = Household.objects.select_for_update().filter(people=without).first()
+    if household and list(household.people.filter(role=Role.OWNER)) == [without]:
+        raise Refusal(note("A household needs an owner. Make someone else an owner first."))

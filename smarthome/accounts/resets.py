@@ -1,0 +1,44 @@
+"""Links that replace a forgotten password. Whoever holds one can become that person, short of their second factor."""
+
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from smarthome.accounts.models import PasswordReset, Person
+from smarthome.accounts.sessions import recheck_sockets
+
+LASTS = timedelta(days=1)
+
+
+def may_reset(owner: Person, person: Person) -> bool:
+    """Never an owner, and so never the operator: their passwords are reset only at the server's command line."""
+    return owner.is_owner and owner.household_id == person.household_id and not person.is_owner
+
+
+@transaction.atomic
+def reset_link(owner: Person, person: Person) -> str:
+    """The old password works until the link is used."""
+    if not may_reset(owner, person):
+        raise PermissionDenied
+    PasswordReset.objects.filter(person=person).delete()
+    return f"/reset/{PasswordReset(person=person, issued_by=owner, expires=timezone.now() + LASTS).issue()}/"
+
+
+def find(secret: str) -> PasswordReset | None:
+    resets = PasswordReset.objects.select_related("person", "issued_by").filter(expires__gt=timezone.now())
+    reset = resets.filter(digest=PasswordReset.digest_of(secret)).first()
+    return reset if reset and may_reset(reset.issued_by, reset.person) else None
+
+
+def use(reset: PasswordReset, password: str) -> bool:
+    person = reset.person
+    person.set_password(password)  # slow on purpose, so not while the database is locked
+    with transaction.atomic():
+        deleted, _ = PasswordReset.objects.filter(pk=reset.pk).delete()
+        if deleted:
+            person.save(update_fields=["password"])
+            person.tokens.all().delete()  # whoever knew the old password could have made one
+            recheck_sockets(person)
+    return bool(deleted)

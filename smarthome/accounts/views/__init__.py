@@ -1,0 +1,1 @@
+"""Pages for joining, logging in, and looking after people and households."""

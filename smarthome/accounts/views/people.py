@@ -1,0 +1,77 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from devctl.notes import Refusal
+from smarthome.accounts import invitations, resets
+from smarthome.accounts.access import for_owners
+from smarthome.accounts.actors import Actor
+from smarthome.accounts.forms import RoleForm
+from smarthome.accounts.people import change_role, remove_person
+from smarthome.accounts.views.shared import full_link, posted, render_private
+from smarthome.core.notes import say
+
+
+@for_owners
+def people(request: HttpRequest, actor: Actor) -> HttpResponse:
+    form, link = RoleForm(posted(request)), None
+    if form.is_valid():
+        path = invitations.invite(actor.household, form.cleaned_data["role"], form.access_ends, by=actor.person)
+        form, link = RoleForm(), full_link(request, path)
+    context = {
+        "form": form,
+        "link": link,
+        "people": actor.household.people.order_by("date_joined"),
+        "invitations": invitations.pending().filter(household=actor.household).order_by("-created"),
+    }
+    return render_private(request, "accounts/people.html", context)
+
+
+@for_owners
+@require_POST
+def revoke_invitation(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    get_object_or_404(actor.household.invitations, pk=pk).delete()
+    messages.success(request, _("That invitation no longer works."))
+    return redirect("people")
+
+
+@for_owners
+def edit_person(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    person = get_object_or_404(actor.household.people, pk=pk)
+    last_day = person.access_ends and timezone.localdate(person.access_ends)
+    form = RoleForm(posted(request), initial={"role": person.role, "last_day": last_day})
+    if form.is_valid():
+        try:
+            change_role(person, form.cleaned_data["role"], form.access_ends)
+        except Refusal as refusal:
+            form.add_error("role", say(refusal.reason))
+        else:
+            messages.success(request, _("Saved."))
+            return redirect("security" if person == actor.person and not person.is_owner else "people")
+    context = {"person": person, "form": form, "may_reset": resets.may_reset(actor.person, person)}
+    return render(request, "accounts/person.html", context)
+
+
+@for_owners
+@require_POST
+def issue_reset(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    person = get_object_or_404(actor.household.people, pk=pk)
+    link = full_link(request, resets.reset_link(actor.person, person))
+    return render_private(request, "accounts/reset_link.html", {"person": person, "link": link})
+
+
+@for_owners
+def remove(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    person = get_object_or_404(actor.household.people, pk=pk)
+    if request.method != "POST":
+        return render(request, "accounts/remove_person.html", {"person": person})
+    try:
+        remove_person(person)
+    except Refusal as refusal:
+        messages.error(request, say(refusal.reason))
+    else:
+        messages.success(request, _("%(name)s has been removed.") % {"name": person.username})
+    return redirect("people")

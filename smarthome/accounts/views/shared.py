@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def full_link(request: HttpRequest, path: str) -> str:
+    """A link to hand to someone else, for whom this browser's "localhost" would mean nothing."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def render_private(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    """For a page with a secret in its text or its address."""
+    response = render(request, template, context, status=status)
+    add_never_cache_headers(response)
+    # Not "no-referrer": browsers then post with "Origin: null", which fails the CSRF check.
+    response["Referrer-Policy"] = "strict-origin"
+    return response
