@@ -1,8 +1,10 @@
 """Sentences for people, kept untranslated until it is known who reads them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-Value = str | int | float | list[str]
+# A dict is a fact, such as a time, that each language words in its own way. It has a "kind", and its "english".
+Value = str | int | float | list[str] | dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,8 @@ class Note:
     def fill(self, template: str, comma: str) -> str:
         """Put the values into `template`, which is this note's own or a translation of it."""
         return template % {
-            key: comma.join(each) if isinstance(each, list) else each for key, each in self.values.items()
+            key: comma.join(each) if isinstance(each, list) else each["english"] if isinstance(each, dict) else each
+            for key, each in self.values.items()
         }
 
 

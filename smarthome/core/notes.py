@@ -1,15 +1,26 @@
 """Notes in the reader's language, and as they are stored."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext, override, pgettext
 
 from devctl.devices import Json
 from devctl.notes import Note
 
+WORDINGS: dict[str, Callable[[Json], str]] = {}  # by kind of fact; the layer that states one adds its wording
+
+
+def fact(kind: str, **details: object) -> Json:
+    """A note's value that is put into words only when it is read."""
+    with override("en"):
+        return {"kind": kind, **details, "english": WORDINGS[kind](details)}
+
 
 def say(note: Note) -> str:
-    return note.fill(gettext(note.template), comma())
+    values = {
+        key: WORDINGS[each["kind"]](each) if isinstance(each, dict) else each for key, each in note.values.items()
+    }
+    return Note(note.template, values).fill(gettext(note.template), comma())
 
 
 def comma() -> str:
