@@ -12,6 +12,7 @@ from smarthome.core.database import database_step
 from smarthome.homes import cloud
 from smarthome.homes.credentials import SERVICES, Values, credentials_of
 from smarthome.homes.models import Account, KnownDevice
+from smarthome.homes.signals import snapshot_loaded
 
 T = TypeVar("T")
 
@@ -63,7 +64,7 @@ def snapshot_of(household: Household) -> Snapshot:
     has_keys = bool(credentials["switchbot"].keys() & {"api_key", "secret"})
     leaving_demo = has_keys and not account.is_real
     rows = [] if leaving_demo else list(KnownDevice.objects.filter(household=household, absent=False).order_by("pk"))
-    latest[household.pk] = snapshot = Snapshot(
+    snapshot = Snapshot(
         household=household,
         revision=household.revision,
         home=Home([row.as_device() for row in rows if not row.hidden]),
@@ -72,6 +73,8 @@ def snapshot_of(household: Household) -> Snapshot:
         has_a_door=any(row.family in ("lock", "garage") or row.options.get("needs_approval") for row in rows),
         needs_sync=leaving_demo or account.synced is None,
     )
+    snapshot_loaded.send(None, snapshot=snapshot)
+    latest[household.pk] = snapshot
     return snapshot
 
 
