@@ -37,3 +37,14 @@ get_status:
   handler: smarthome.actions.status.get_status
 undo:
   handler: smarthome.actions.undo.undo
+
+set_timer:
+  handler: smarthome.routines.timers.set_timer
+list_timers:
+  handler: smarthome.routines.timers.list_timers
+cancel_timer:
+  handler: smarthome.routines.timers.cancel_timer
+run_routine:
+  handler: smarthome.routines.routines.run_routine
+save_routine:
+  handler: smarthome.routines.routines.save_routine

@@ -1,0 +1,98 @@
+"""From the times that people give to instants. Nothing here reads the clock, and every result is in UTC."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from devctl.notes import Refusal, note
+from devctl.text import clip, fold
+
+WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+SUN = ("sunrise", "sunset")
+HORIZON = timedelta(days=366)
+WRITTEN_TIME = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[t ])?([0-9]{1,2}):([0-9]{2})(?::00)?")
+
+
+@dataclass(frozen=True)
+class Place:
+    zone: ZoneInfo
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+def tidy(at: str) -> str:
+    """`at` as one of "sunrise", "sunset", "HH:MM" and "YYYY-MM-DDTHH:MM"."""
+    if (text := fold(at)) in SUN:
+        return text
+    if written := WRITTEN_TIME.fullmatch(text):
+        day, hours, minutes = written.groups()
+        try:
+            clock = f"{time(int(hours), int(minutes)):%H:%M}"
+            return f"{date.fromisoformat(day)}T{clock}" if day else clock
+        except ValueError:
+            pass
+    raise Refusal(note("“%(time)s” is not a time. Use HH:MM, YYYY-MM-DDTHH:MM, sunrise or sunset.", time=clip(at)))
+
+
+def first_due(at: str, days: Sequence[str], place: Place, now: datetime) -> datetime:
+    """When a new timer is due. A single time that the clocks skip or repeat is refused, never guessed at."""
+    if "T" in at:
+        if days:
+            raise Refusal(note("A timer that repeats takes a time of day, not a date."))
+        wall = datetime.fromisoformat(at)
+        if wall.date() - now.date() > HORIZON:
+            raise Refusal(note("A timer can be set at most a year ahead."))
+    elif days or at in SUN:
+        return next_due(at, days, place, now)
+    else:
+        wall = datetime.combine(now.astimezone(place.zone).date(), time.fromisoformat(at))
+        if max(meanings(wall, place.zone)) <= now:
+            wall += timedelta(days=1)
+    shown = wall.isoformat(" ", "minutes")
+    if wall.year < now.year - 1 or max(meanings(wall, place.zone)) <= now:
+        raise Refusal(note("%(time)s has already passed.", time=shown))
+    first, second = meanings(wall, place.zone)
+    if first > second:
+        raise Refusal(note("There is no %(time)s, as the clocks go forward then. Choose another time.", time=shown))
+    if now < first < second:
+        raise Refusal(note("%(time)s comes twice, as the clocks go back. Say how long from now instead.", time=shown))
+    return second
+
+
+def meanings(wall: datetime, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    """A clock time by the offsets before and after a change of the clocks. On any other day they are the same."""
+    return wall.replace(tzinfo=zone).astimezone(UTC), wall.replace(tzinfo=zone, fold=1).astimezone(UTC)
+
+
+def next_due(at: str, days: Sequence[str], place: Place, after: datetime) -> datetime:
+    """Once on each of `days`: a time that comes twice is the first, and one that is skipped moves with the clocks."""
+    for due in occurrences(at, days or WEEK, place, after.astimezone(place.zone).date() - timedelta(days=1)):
+        if due > after:
+            return due
+    raise Refusal(note("The sun does not rise or set here on any of those days."))
+
+
+def occurrences(at: str, days: Sequence[str], place: Place, start: date) -> Iterator[datetime]:
+    for day in (start + timedelta(days=count) for count in range(HORIZON.days)):
+        if WEEK[day.weekday()] not in days:
+            continue
+        if at not in SUN:
+            yield meanings(datetime.combine(day, time.fromisoformat(at)), place.zone)[0]
+        elif moment := sun_time(at, day, place):
+            yield moment
+
+
+def sun_time(event: str, day: date, place: Place) -> datetime | None:
+    """None in a polar day or night."""
+    from astral import Observer, sun
+
+    if place.latitude is None or place.longitude is None:
+        raise Refusal(note("Sunrise and sunset need the home's location. An owner can set it in Settings, Household."))
+    find = sun.sunrise if event == "sunrise" else sun.sunset
+    try:
+        moment = find(Observer(place.latitude, place.longitude), day, place.zone)
+    except ValueError:
+        return None
+    return moment.astimezone(UTC).replace(second=0, microsecond=0)

@@ -1,0 +1,116 @@
+"""Named lists of calls: the functions `run_routine` and `save_routine`, and what the editor shares with them."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from devctl.devices import Json
+from devctl.notes import Refusal, note
+from devctl.text import UNPRINTABLE, clip, fold
+from smarthome.accounts.actors import Via
+from smarthome.accounts.models import Household
+from smarthome.actions import planning
+from smarthome.actions.handlers import Context, Expander
+from smarthome.actions.models import Call
+from smarthome.actions.registry import functions_of
+from smarthome.actions.steps import Request, Step
+from smarthome.core.database import database_step
+from smarthome.core.limits import NAME_CHARACTERS
+from smarthome.core.notes import fact
+from smarthome.routines.models import Routine
+from smarthome.routines.saved import Pinned, pin, requests_in, unpin
+
+ROUTINES_PER_HOME = 100  # their names go to the model with every turn
+REACH = timedelta(hours=1)  # of the "that" in "save that as"
+MOST_SUGGESTED = 10
+
+
+def routine_called(household: Household, name: str) -> Routine:
+    if routine := household.routines.filter(key=fold(name)).first():
+        return routine
+    if names := list(household.routines.values_list("name", flat=True)[:MOST_SUGGESTED]):
+        raise Refusal(note("There is no routine “%(name)s”. There are: %(names)s.", name=clip(name), names=names))
+    raise Refusal(note("There are no routines yet. Make one on the Routines page."))
+
+
+def work_for(context: Context, requests: Sequence[Request]) -> tuple[Routine | None, Pinned]:
+    """What a timer or trigger is to do. It points at a routine rather than copying it, so that it follows edits."""
+    if [each.function for each in requests] == ["run_routine"]:
+        name = planning.check(context, requests[0]).arguments["name"]
+        return routine_called(context.actor.household, name), Pinned([], ())
+    return None, pin(context, requests)
+
+
+@database_step
+def expand(context: Context, arguments: Json) -> list[Request | Step]:
+    requests, gone = unpin(context.snapshot, routine_called(context.actor.household, arguments["name"]).calls)
+    return [*requests, *gone]
+
+
+run_routine = Expander(expand)
+
+
+@database_step
+def save_routine(context: Context, arguments: Json) -> list[Step]:
+    require_member(context)
+    pinned = pin(context, requests_in(arguments["calls"]) if arguments.get("calls") else last_changes(context))
+    routine = keep(context, Routine(household=context.actor.household), arguments["name"], pinned)
+    what = fact("calls", calls=routine.calls, routine="")
+    told = note("Saved “%(name)s”: %(what)s. Say its name to run it.", name=routine.name, what=what)
+    return [Step("save_routine", "done", notes=(told, *pinned.remarks))]
+
+
+def require_member(context: Context) -> None:
+    if context.actor.person.is_guest:
+        raise Refusal(note("Guests can run routines, but not change them."))
+
+
+@transaction.atomic
+def keep(context: Context, routine: Routine, name: str, pinned: Pinned) -> Routine:
+    """Save a new or edited routine. A name that is taken is refused, so that nothing is overwritten by accident."""
+    household = Household.objects.select_for_update().get(pk=routine.household_id)
+    name = " ".join(UNPRINTABLE.sub(" ", name).split())
+    if not 0 < len(name) <= NAME_CHARACTERS:
+        raise Refusal(note("A routine needs a name of at most %(limit)s characters.", limit=NAME_CHARACTERS))
+    others = household.routines.exclude(pk=routine.pk)
+    if others.filter(key=fold(name)).exists():
+        raise Refusal(note("There is already a routine “%(name)s”. Choose another name, or edit that one.", name=name))
+    if others.count() >= ROUTINES_PER_HOME:
+        raise Refusal(note("A home can have at most %(limit)s routines.", limit=ROUTINES_PER_HOME))
+    routine.name, routine.key, routine.calls = name, fold(name), pinned.calls
+    routine.save()
+    household.revise()
+    return routine
+
+
+@transaction.atomic
+def discard(routine: Routine) -> None:
+    """Its schedules and triggers go with it."""
+    routine.delete()
+    routine.household.revise()
+
+
+def last_changes(context: Context) -> list[Request]:
+    """The speaker's last turn that changed devices, by the values that they were set to: "dimmer" is saved as 40%."""
+    own = Call.objects.filter(person=context.actor.person, household=context.actor.household)
+    recent = own.filter(created__gt=timezone.now() - REACH).exclude(via__in=(Via.TIMER, Via.TRIGGER))
+    last = next((call for call in recent.order_by("-created").iterator() if changes_of(call)), None)
+    if last is None:
+        raise Refusal(note("Ask for what the routine should do first, and then save that."))
+    requests: list[Request] = []
+    for step in (step for call in own.filter(batch=last.batch).order_by("created") for step in changes_of(call)):
+        accepted = functions_of(context.actor.household)[step.function].parameters["properties"]
+        settings = {name: value for name, value in step.settings.items() if name in accepted}
+        if requests and requests[-1] == Request(
+            step.function, settings | {"devices": requests[-1].arguments["devices"]}
+        ):
+            requests[-1].arguments["devices"].append(step.device)
+        else:
+            requests.append(Request(step.function, settings | {"devices": [step.device]}))
+    return requests
+
+
+def changes_of(call: Call) -> list[Step]:
+    return [step for step in call.steps if step.commands and step.status in ("sent", "confirmed", "unknown", "waiting")]

@@ -1,0 +1,81 @@
+"""Calls that are kept for later. Each is {function, arguments, names}, and holds devices by id."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from devctl.devices import Json
+from devctl.notes import Note, Refusal, note
+from smarthome.actions import planning
+from smarthome.actions.handlers import Context, Expander
+from smarthome.actions.registry import handler_of
+from smarthome.actions.steps import Request, Step
+from smarthome.core.limits import CALLS_PER_ROUND
+from smarthome.homes.readings import Reading
+from smarthome.homes.snapshots import Snapshot
+
+# With these, saved calls could multiply or loop, or would answer a question that nobody is there to hear.
+ONLY_NOW = ("set_timer", "list_timers", "cancel_timer", "save_routine", "get_status")
+
+
+@dataclass(frozen=True)
+class Pinned:
+    calls: list[Json]
+    remarks: tuple[Note, ...]  # what a group left out, and what will wait for approval
+
+
+def requests_in(calls: Sequence[Json]) -> list[Request]:
+    return [Request(each["function"], each.get("arguments", {})) for each in calls]
+
+
+def pin(context: Context, requests: Sequence[Request]) -> Pinned:
+    """Plan now, so that a mistake is heard of now and no later renaming can redirect a call."""
+    if not 0 < len(requests) <= CALLS_PER_ROUND:
+        raise Refusal(note("Give from 1 to %(limit)s things to do.", limit=CALLS_PER_ROUND))
+    calls, remarks = [], []
+    for request in requests:
+        checked = planning.check(context, request)
+        function = checked.function
+        if function.name in ONLY_NOW or isinstance(handler_of(function), Expander):
+            raise Refusal(note("%(function)s cannot be saved for later.", function=function.name))
+        names = {device.id: device.name for device in checked.devices}
+        arguments = checked.arguments | ({"devices": list(names)} if names else {})
+        calls.append({"function": function.name, "arguments": arguments, "names": names})
+        remarks += [why for _, why in checked.left_out]
+        if waiting := needing_approval(context.snapshot, checked):
+            remarks.append(note("%(names)s will wait for approval each time.", names=waiting))
+    return Pinned(calls, tuple(remarks))
+
+
+def needing_approval(snapshot: Snapshot, checked: planning.Checked) -> list[str]:
+    if (controller := checked.function.controller) is None:
+        return [checked.function.name] if checked.function.approval else []
+    unread = {device.id: Reading() for device in checked.devices}
+    steps = (planning.device_step(snapshot, checked, controller, device, unread) for device in checked.devices)
+    return [step.name for step in steps if step.status == "waiting"]
+
+
+def unpin(snapshot: Snapshot, calls: Sequence[Json]) -> tuple[list[Request], list[Step]]:
+    """What can still be asked for, and a failed step for each device that has gone. The others are not held up."""
+    requests, gone = [], []
+    for call in calls:
+        present = [key for key in devices_of(call) if key in snapshot.home.by_id]
+        for key in devices_of(call):
+            if key not in snapshot.home.by_id:
+                why = note("%(device)s is no longer in this home.", device=call["names"][key])
+                gone.append(Step(call["function"], "failed", name=call["names"][key], notes=(why,)))
+        if present or not call["names"]:
+            requests.append(Request(call["function"], call["arguments"] | ({"devices": present} if present else {})))
+    return requests, gone
+
+
+def devices_of(call: Json) -> list[str]:
+    return list(call["arguments"]["devices"]) if call["names"] else []
+
+
+def renamed(snapshot: Snapshot, calls: Sequence[Json]) -> list[Json]:
+    """The calls with the names that their devices have today."""
+    known = snapshot.home.by_id
+    return [
+        call | {"names": {key: known[key].name if key in known else name for key, name in call["names"].items()}}
+        for call in calls
+    ]

@@ -1,0 +1,135 @@
+"""The functions `set_timer`, `list_timers` and `cancel_timer`."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from devctl.devices import Json
+from devctl.notes import Note, Refusal, note
+from devctl.targets import resolve
+from smarthome.accounts.actors import Actor
+from smarthome.accounts.models import Household
+from smarthome.actions.handlers import Context
+from smarthome.actions.steps import Step
+from smarthome.core.database import database_step
+from smarthome.core.limits import TIMERS_PER_HOME
+from smarthome.routines import clock
+from smarthome.routines.models import Timer
+from smarthome.routines.routines import work_for
+from smarthome.routines.saved import devices_of, requests_in
+from smarthome.routines.wording import what_of, when_of
+
+MOST_LISTED = 20
+
+
+def visible_timers(actor: Actor) -> QuerySet[Timer]:
+    """A guest has only their own. One that is firing for the last time is past cancelling, so it is left out."""
+    timers = Timer.objects.filter(Q(wake=F("due")) | ~Q(days=[]), household=actor.household)
+    timers = timers.select_related("household", "person", "routine")
+    return timers.filter(person=actor.person) if actor.person.is_guest else timers
+
+
+def place_of(household: Household) -> clock.Place:
+    return clock.Place(household.zone, household.latitude, household.longitude)
+
+
+async def set_timer(context: Context, arguments: Json) -> list[Step]:
+    try:
+        return [await add_timer(context, arguments)]
+    except Refusal as refusal:
+        if not arguments.get("ending"):
+            raise
+        warning = note("No timer was set to end it, so what was switched on will stay on until you change it.")
+        return [Step("set_timer", "failed", notes=(refusal.reason, warning))]
+
+
+@database_step
+@transaction.atomic
+def add_timer(context: Context, arguments: Json) -> Step:
+    actor = context.actor
+    routine, pinned = work_for(context, requests_in(arguments["calls"]))
+    timer = Timer(household=actor.household, person=actor.person, routine=routine, calls=pinned.calls)
+    timer.at = clock.tidy(arguments["at"]) if arguments.get("at") else ""
+    timer.days = [day for day in clock.WEEK if day in arguments.get("days", ())]
+    timer.ending = arguments.get("ending", False) and not timer.days
+    timer.due = timer.wake = due_of(timer, arguments.get("in_seconds"))
+    Household.objects.select_for_update().get(pk=actor.household.pk)  # so that two cannot both take the last place
+    if actor.household.timers.count() >= TIMERS_PER_HOME:
+        raise Refusal(note("A home can have at most %(limit)s timers. Cancel one first.", limit=TIMERS_PER_HOME))
+    timer.save()
+    told = note("Timer set for %(when)s: %(what)s.", when=when_of(timer), what=what_of(context.snapshot, timer))
+    return step_about("set_timer", timer, told, *pinned.remarks)
+
+
+def due_of(timer: Timer, seconds: int | None) -> datetime:
+    now = timezone.now()
+    if bool(seconds) == bool(timer.at):
+        raise Refusal(note("Give either in_seconds or at."))
+    if seconds and timer.days:
+        raise Refusal(note("A timer that repeats takes a time of day, not a delay."))
+    place = place_of(timer.household)
+    due = now + timedelta(seconds=seconds) if seconds else clock.first_due(timer.at, timer.days, place, now)
+    if timer.person.access_ends and timer.person.access_ends <= due:
+        raise Refusal(note("Your access to this home ends before then, so the timer would not run."))
+    return due
+
+
+def step_about(function: str, timer: Timer, *notes: Note) -> Step:
+    return Step(function, "done", notes=notes, value={"id": timer.pk})
+
+
+@database_step
+def list_timers(context: Context, arguments: Json) -> list[Step]:
+    timers, steps = list(visible_timers(context.actor)), []
+    for timer in timers[:MOST_LISTED]:
+        told = note("A timer for %(when)s: %(what)s.", when=when_of(timer), what=what_of(context.snapshot, timer))
+        steps.append(step_about("list_timers", timer, told))
+    if len(timers) > MOST_LISTED:
+        more = note("The Routines page lists all %(count)s.", count=len(timers))
+        steps.append(Step("list_timers", "done", notes=(more,)))
+    return steps or [Step("list_timers", "done", notes=(note("No timers are set."),))]
+
+
+@database_step
+@transaction.atomic
+def cancel_timer(context: Context, arguments: Json) -> list[Step]:
+    timers = timers_meant(context, list(visible_timers(context.actor).select_for_update(of=["self"])), arguments)
+    steps = [cancellation(context, timer) for timer in timers[:MOST_LISTED]]
+    if len(timers) > MOST_LISTED:
+        steps = [Step("cancel_timer", "done", notes=(note("Cancelled %(count)s timers.", count=len(timers)),))]
+    if any(timer.ending for timer in timers):
+        steps[-1].end("done", note("What was switched on for a while will now stay on until you change it."))
+    Timer.objects.filter(pk__in=[timer.pk for timer in timers]).delete()
+    return steps
+
+
+def cancellation(context: Context, timer: Timer) -> Step:
+    when, what = when_of(timer), what_of(context.snapshot, timer)
+    return step_about("cancel_timer", timer, note("Cancelled the timer for %(when)s: %(what)s.", when=when, what=what))
+
+
+def timers_meant(context: Context, timers: list[Timer], arguments: Json) -> list[Timer]:
+    if not timers:
+        raise Refusal(note("No timers are set."))
+    if "id" in arguments:
+        meant = [timer for timer in timers if timer.pk == arguments["id"]]
+    elif words := arguments.get("devices"):
+        home = context.snapshot.home
+        scenes = {device.id: word for word in words for device in home.named(word) if device.family == "scene"}
+        others = [word for word in words if word not in scenes.values()]
+        ids = {
+            *scenes,
+            *(each.id for each in (resolve(home, others, None, {}, context.room).devices if others else ())),
+        }
+        meant = [timer for timer in timers if any(ids.intersection(devices_of(call)) for call in timer.calls)]
+    elif arguments.get("all") or len(timers) == 1:
+        meant = timers
+    elif own := [timer for timer in timers if timer.person == context.actor.person]:
+        meant = [max(own, key=lambda timer: timer.pk)]
+    else:
+        raise Refusal(note("There are %(count)s timers, and none is yours. Which one do you mean?", count=len(timers)))
+    if not meant:
+        raise Refusal(note("There is no such timer."))
+    return meant
