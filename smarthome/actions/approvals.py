@@ -67,7 +67,7 @@ async def send_approved(approver: Actor, call_id: UUID) -> Call:
         records.note_effects(call.household_id, list(claimed.values()))
 
     call = await records.amend(call_id, conclude)
-    readback.schedule(context.snapshot, call)
+    readback.schedule(context.snapshot, [call])
     await records.announce_call(call)
     return call
 

@@ -71,13 +71,11 @@ async def run_wave(context: Context, requests: list[Request], hold: timedelta | 
     await records.record_intent(calls)
     if flying := [(call, each) for call, each in zip(calls, planned, strict=True) if call.in_flight_since]:
         ended = await asyncio.gather(*(carry_out_due(context, each.steps) for _, each in flying))
-        for (call, _), steps in zip(flying, ended, strict=True):
+        landed = [call for call, _ in flying]
+        for call, steps in zip(landed, ended, strict=True):
             settle(call, steps)
-        await records.record_outcomes(
-            context.actor.household.pk, [call for call, _ in flying], [*itertools.chain(*due)]
-        )
-        for call, _ in flying:
-            readback.schedule(context.snapshot, call)
+        await records.record_outcomes(context.actor.household.pk, landed, [*itertools.chain(*due)])
+        readback.schedule(context.snapshot, landed)
     for call in calls:
         await records.announce_call(call)
     return calls

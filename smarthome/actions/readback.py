@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.utils import timezone
@@ -23,20 +25,18 @@ DEMO_PACE = 0.05  # the simulator has no motors to wait for
 LOOKS = 2  # status lags, so one reading that disagrees is not yet a failure
 
 
-def schedule(snapshot: Snapshot, call: Call) -> None:
-    devices = snapshot.home.by_id
-    # Where a call sets one device twice, only the last setting can be seen.
-    last = {step.device: (index, step) for index, step in enumerate(call.steps) if step.commands}
-    open_steps = {
-        index: step
-        for index, step in last.values()
-        if step.status in ("sent", "unknown")
-        and step.outcome
-        and step.device in devices
-        and has_status(devices[step.device])
+def schedule(snapshot: Snapshot, calls: Sequence[Call]) -> None:
+    # Where one device was set twice, only the last setting can be seen.
+    last = {
+        step.device: (call, index, step) for call in calls for index, step in enumerate(call.steps) if step.commands
     }
-    if open_steps:
-        spawn(read_back(snapshot, call, open_steps, timezone.now()))
+    open_steps: defaultdict[Call, dict[int, Step]] = defaultdict(dict)
+    for call, index, step in last.values():
+        device = snapshot.home.by_id.get(step.device)
+        if step.status in ("sent", "unknown") and step.outcome and device and has_status(device):
+            open_steps[call][index] = step
+    for call, steps in open_steps.items():
+        spawn(read_back(snapshot, call, steps, timezone.now()))
 
 
 async def read_back(snapshot: Snapshot, call: Call, open_steps: dict[int, Step], sent: datetime) -> None:

@@ -2,7 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from django.utils import translation
-from ninja import Router
+from ninja import Router, Status
 from pydantic import AwareDatetime
 
 from devctl.devices import Json
@@ -62,8 +62,9 @@ def transcript(actor: Actor, conversation_id: UUID, before: datetime | None) -> 
 
 
 @router.delete("/conversations/{id}", response={204: None, **schemas.PROBLEMS})
-async def delete_conversation(request: TokenRequest, id: UUID) -> None:
+async def delete_conversation(request: TokenRequest, id: UUID) -> Status[None]:
     """Its calls stay in the activity log."""
     deleted, _ = await database_step(request.auth.person.conversations.filter(pk=id).delete)()
     if not deleted:
         raise Conversation.DoesNotExist
+    return Status(204, None)

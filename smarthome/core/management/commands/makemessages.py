@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+
+from django.core.management.commands import makemessages
+
+
+class Command(makemessages.Command):
+    """Django's command, taught about `note()` and set to write a file whose diffs show only wording."""
+
+    xgettext_options = [*makemessages.Command.xgettext_options, "--keyword=note"]
+    msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)  # type: ignore[arg-type]
+        parser.set_defaults(
+            all=True, no_location=True, no_obsolete=True, no_wrap=True, ignore_patterns=["tests", "benchmark", "docs"]
+        )

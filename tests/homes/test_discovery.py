@@ -1,0 +1,76 @@
+import pytest
+
+from devctl.notes import Refusal
+from smarthome.homes.discovery import sync_devices
+from smarthome.homes.models import KnownDevice
+from smarthome.homes.snapshots import load_snapshot
+from tests.household import db
+from tests.standins.switchbot import home_of_lights
+
+
+async def devices(home):
+    return {each["name"]: each for each in (await (await home.api())("GET", "devices")).json()}
+
+
+async def test_with_no_credentials_the_home_is_a_furnished_demo(home):
+    assert (await load_snapshot(home.household)).is_demo
+    assert (await devices(home))["Desk Lamp"]["room"] == "Study"
+
+
+async def test_real_credentials_replace_the_demo_for_good(home, switchbot, settings):
+    assert (await devices(home))["Desk Lamp"]["room"] == ""
+    settings.VARIABLES = {}
+    await db(home.household.revise)
+    assert not (await load_snapshot(home.household)).is_demo
+    assert "token or secret is missing" in (await home.say("turn off the desk lamp")).reply()
+    assert home.sent() == []
+
+
+async def test_half_a_pair_of_credentials_is_an_error_and_not_a_demo(home, configure):
+    await configure({"SWITCHBOT_TOKEN": "only-this"})
+    assert "token or secret is missing" in (await home.say("turn off the desk lamp")).reply()
+    assert home.sent() == []
+
+
+async def test_a_device_that_goes_and_returns_keeps_its_settings(home, switchbot):
+    await home.edit("Desk Lamp", room="Loft")
+    lamp = switchbot.simulator.home["deviceList"].pop(0)
+    await sync_devices(home.household)
+    assert "Desk Lamp" not in await devices(home)
+    switchbot.simulator.home["deviceList"].append(lamp | {"deviceName": "Reading Lamp"})
+    await sync_devices(home.household)
+    assert (await devices(home))["Reading Lamp"]["room"] == "Loft"
+
+
+async def test_a_sync_forgets_readings(home):
+    await home.call("get_status", devices=["Thermometer"])
+    assert (await devices(home))["Thermometer"]["state"]["temperature"] == 22.5
+    await sync_devices(home.household)
+    assert (await devices(home))["Thermometer"]["state"] == {}
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("quota", "allowance is used up"), ("busy", "busy")])
+async def test_a_failed_list_says_why_and_changes_nothing(home, switchbot, fault, cause):
+    before = await devices(home)
+    switchbot.simulator.faults["*"] = fault
+    response = await (await home.api())("POST", "devices/sync")
+    assert (response.status_code, cause in response.json()["detail"]) == (502, True)
+    assert await devices(home) == before
+
+
+async def test_a_home_can_have_two_thousand_devices_and_no_more(home, switchbot):
+    switchbot.simulator.home = home_of_lights(2001)
+    with pytest.raises(Refusal, match="2000"):
+        await sync_devices(home.household)
+    switchbot.simulator.home = home_of_lights(2000)
+    await sync_devices(home.household)
+    assert len(await devices(home)) == 2000
+
+
+async def test_door_codes_are_never_stored(home, switchbot):
+    keypad = {"deviceId": "K1", "deviceName": "Keypad", "deviceType": "Keypad", "keyList": [{"password": "d00rc0de"}]}
+    switchbot.simulator.home["deviceList"].append(keypad)
+    await sync_devices(home.household)
+    stored = str(await db(list, KnownDevice.objects.values()))
+    assert "Keypad" in stored
+    assert "d00rc0de" not in stored
