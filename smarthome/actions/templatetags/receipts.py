@@ -1,0 +1,99 @@
+"""What templates need to know about calls."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.utils import timezone
+
+from devctl.devices import Json
+from smarthome.accounts.actors import Via, actor_for
+from smarthome.accounts.models import Person
+from smarthome.actions import receipts
+from smarthome.actions.approvals import waiting_calls
+from smarthome.actions.models import Call
+from smarthome.actions.steps import Step
+from smarthome.core.notes import say, sentences
+from smarthome.homes.snapshots import snapshot_of
+
+register = template.Library()
+register.filter("lines", receipts.lines_of)
+register.filter("say", say)
+
+SETTLING = timedelta(minutes=5)  # longer than an approval and its read-back together
+PICTURES = {
+    "control_aircon": "air-vent",
+    "control_curtain": "blinds",
+    "control_fan": "fan",
+    "control_garage": "warehouse",
+    "control_humidifier": "droplets",
+    "control_light": "lightbulb",
+    "control_lock": "lock-keyhole",
+    "control_media": "tv",
+    "control_purifier": "wind",
+    "control_switch": "plug",
+    "control_thermostat": "thermometer",
+    "control_vacuum": "bot",
+    "get_status": "gauge",
+    "press_button": "pointer",
+    "run_routine": "list-checks",
+    "run_scene": "sparkles",
+    "set_power": "power",
+    "set_timer": "timer",
+    "undo": "undo-2",
+}
+
+
+@register.filter
+def picture(function: str) -> str:
+    return PICTURES.get(function, "circle-dot")
+
+
+@register.filter
+def is_lit(step: Step) -> bool:
+    state = step.state if step.status == "read" else step.outcome if step.status in ("sent", "confirmed") else {}
+    return state.get("power") == "on"
+
+
+@register.filter
+def results(call: Call) -> list[Json]:
+    return [receipts.result_json(line) for line in receipts.lines_of(call)]
+
+
+@register.filter
+def seconds_left(call: Call) -> float:
+    """Counted here, since a phone's clock may be wrong."""
+    return (call.waits_until - timezone.now()).total_seconds() if call.waits_until else 0
+
+
+@register.filter
+def question(call: Call) -> str:
+    return sentences(receipts.headline([line]) for line in receipts.lines_of(call) if line.status == "waiting")
+
+
+@register.filter
+def in_words(call: Call) -> str:
+    return receipts.receipt([call])
+
+
+@register.filter
+def went_wrong(call: Call) -> bool:
+    return call.status in ("failed", "unknown", "expired")
+
+
+@register.filter
+def may_change(call: Call) -> bool:
+    """Whether a page that has missed some news should ask for this receipt again."""
+    awaits_read_back = any(step.status == "sent" and not step.infrared for step in call.steps)
+    return call.is_waiting or call.is_in_flight or (awaits_read_back and timezone.now() - call.created < SETTLING)
+
+
+@register.filter
+def in_the_demo(person: Person) -> bool:
+    return person.household is not None and snapshot_of(person.household).is_demo
+
+
+@register.inclusion_tag("actions/_approvals.html")
+def approvals_for(person: Person) -> dict[str, Any]:
+    actor = actor_for(person, Via.BUTTON, in_person=True)
+    return {"calls": waiting_calls(actor) if actor and actor.may_approve else [], "user": person}

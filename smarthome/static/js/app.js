@@ -1,0 +1,22 @@
+// What every logged-in page does.
+
+import "./news.js";
+import "./receipts.js";
+import { toast, toastFailure } from "./toasts.js";
+
+const on = (name, listener) => document.body.addEventListener(name, listener);
+
+on("htmx:sendError", () => toastFailure(0));
+on("htmx:responseError", ({ detail: { xhr } }) => {
+  const isExplained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText;
+  if (isExplained) toast(xhr.responseText, "error");
+  else toastFailure(xhr.status);
+});
+
+// When the session has ended, the login page must not be swapped into a corner of this one.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (new URL(detail.xhr.responseURL).pathname === "/accounts/login/") {
+    detail.shouldSwap = false;
+    location.reload();
+  }
+});

@@ -1,0 +1,120 @@
+"""Chromium against the real ASGI app, which runs on the tests' own loop so that every other fixture works with it."""
+
+import asyncio
+import contextlib
+import os
+import shutil
+import socket
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+import uvicorn
+from playwright.async_api import async_playwright, expect
+
+from smarthome.core.limits import REQUEST_BYTES
+from tests.household import until
+
+FLAGS = ["--disable-background-networking", "--use-fake-device-for-media-stream"]
+PHONE = {"width": 360, "height": 740}
+PATIENCE = 20_000  # milliseconds
+
+expect.set_options(timeout=PATIENCE)
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+@pytest.fixture(scope="session")
+def microphone_file(tmp_path_factory):
+    """Write a WAV file here before a page opens the microphone, and that is what it hears."""
+    return tmp_path_factory.mktemp("microphone") / "heard.wav"
+
+
+@pytest.fixture(scope="session")
+async def chromium(microphone_file):
+    if not (path := shutil.which("chromium")):
+        missing("There is no chromium on PATH.")
+    async with async_playwright() as playwright:
+        flags = [*FLAGS, f"--use-file-for-fake-audio-capture={microphone_file}%noloop"]
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        await browser.close()
+
+
+class QuietServer(uvicorn.Server):
+    def capture_signals(self):
+        return contextlib.nullcontext()  # Ctrl-C belongs to pytest
+
+
+@pytest.fixture
+async def site(app):
+    """The address of the running app."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config("smarthome.asgi:application", lifespan="off", log_config=None, ws_max_size=REQUEST_BYTES)
+    server = QuietServer(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    await until(lambda: server.started)
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    server.should_exit = True
+    await serving
+
+
+@pytest.fixture
+async def visit(chromium, site, home):
+    """`await visit("/home/", home.guest)` gives a phone-sized page, logged in as the owner unless told otherwise.
+
+    `logged_in=False` is a stranger, `script` runs before the page's own, and other options go to Playwright's context.
+    The test fails on a console error (which a breach of the CSP is) or a request to anyone else, unless it clears
+    `page.problems`.
+    """
+    contexts, problems = [], []
+
+    def check_request(request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.netloc != urlsplit(site).netloc:
+            problems.append(f"A request to a third party: {request.url}")
+
+    async def open_page(path="/", person=None, *, logged_in=True, script=None, **options):
+        defaults = {"viewport": PHONE, "locale": "en-GB", "reduced_motion": "reduce", "service_workers": "block"}
+        context = await chromium.new_context(base_url=site, **defaults | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.on("request", check_request)
+        context.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
+        context.on("weberror", lambda error: problems.append(str(error.error)))
+        if logged_in:
+            cookies = (await home.browser(person)).cookies
+            await context.add_cookies(
+                [{"name": key, "value": each.value, "url": site} for key, each in cookies.items()]
+            )
+        if script:
+            await context.add_init_script(script)
+        page = await context.new_page()
+        page.problems = problems
+        await page.goto(path)
+        if await page.locator("body.frame").count():
+            await page.wait_for_selector("body[data-live]")
+        return page
+
+    yield open_page
+    for context in contexts:
+        await context.close()
+    assert problems == []
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """`await axe(page)` fails on anything that axe-core finds. AXE_CORE is the path of its axe.min.js."""
+    if not (path := os.environ.get("AXE_CORE")):
+        missing("AXE_CORE is not set.")
+    source = Path(path).read_text(encoding="utf-8")
+
+    async def check(page):
+        await page.evaluate(source)
+        found = await page.evaluate("axe.run({preload: false}).then((results) => results.violations)")
+        faults = [f"{each['id']}: {node['html']}\n{node['failureSummary']}" for each in found for node in each["nodes"]]
+        assert not faults, "\n".join(faults)
+
+    return check
