@@ -86,7 +86,7 @@ def explain(provider: str, error: LlmError) -> Note:
 
 
 async def count_tokens(person: Person, provider: str, usage: Usage) -> None:
-    if usage.input_tokens or usage.output_tokens:
+    if person.pk and (usage.input_tokens or usage.output_tokens):  # `evaluate` can run before anyone has joined
         await add_token_use(person, provider, usage)
 
 
