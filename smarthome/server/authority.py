@@ -53,6 +53,10 @@ class Identity:
         Path(draft.name).replace(path)
 
     @property
+    def public_der(self) -> bytes:
+        return self.certificate.public_bytes(Encoding.DER)
+
+    @property
     def fingerprint(self) -> str:
         return self.certificate.fingerprint(hashes.SHA256()).hex(" ").upper()
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from smarthome.server import views
+
+urlpatterns = [
+    path("phone/", views.phone, name="phone"),
+    path("phone/authority.crt", views.authority_certificate, name="authority"),
+]

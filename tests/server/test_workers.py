@@ -1,0 +1,186 @@
+"""Two real servers on one PostgreSQL and one Redis, each with a data folder of its own, as on two machines."""
+
+import json
+import os
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from websockets.sync.client import connect
+
+from tests.server.support import LAMP, Server, commands_to, eventually
+from tests.standins.switchbot import SwitchBotServer
+
+TURNS_PER_MINUTE = 60
+
+
+@pytest.fixture(scope="module")
+def cloud():
+    with SwitchBotServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def shared(postgres, redis, cloud):
+    return cloud.environment() | {
+        "DATABASE_URL": postgres.new_database(),
+        "REDIS_URL": redis.url,
+        "SMARTHOME_SECRET": "the same on every machine " * 3,
+        "SMARTHOME_TURNS_PER_MINUTE": str(TURNS_PER_MINUTE),
+    }
+
+
+@pytest.fixture(scope="module")
+def pair(shared, tmp_path_factory):
+    """They start at the same moment on an empty database, so both want to migrate it."""
+    servers = [Server(tmp_path_factory.mktemp("worker"), shared) for _ in range(2)]
+    with ExitStack() as stack:
+        for server in servers:
+            stack.callback(server.kill)
+        together(Server.start, servers)
+        servers[1].token = servers[0].add_owner().token
+        yield servers
+
+
+@pytest.fixture(scope="module")
+def browser(pair):
+    return pair[0].browser()
+
+
+@pytest.fixture(autouse=True)
+def fresh_counts(redis, cloud):
+    redis.client().flushall()
+    cloud.requests.clear()
+
+
+def together(work, items):
+    with ThreadPoolExecutor(len(items)) as threads:
+        return list(threads.map(work, items))
+
+
+@contextmanager
+def news_from(server, browser):
+    address, cookie = server.url.replace("http", "ws"), f"sessionid={browser.cookies['sessionid']}"
+    with connect(f"{address}/ws/news/", origin=server.url, additional_headers={"Cookie": cookie}, proxy=None) as socket:
+        yield socket
+
+
+def hears_of(socket, answer, seconds=20):
+    assert answer.json()["status"] == "ok"
+    try:
+        while json.loads(socket.recv(seconds)).get("call") != answer.json()["id"]:
+            pass
+    except TimeoutError:
+        return False
+    return True
+
+
+def switch_on(server):
+    return server.call("control_light", devices=[LAMP], power="on")
+
+
+def test_a_command_on_one_reaches_a_socket_on_the_other(pair, browser):
+    with news_from(pair[1], browser) as socket:
+        assert hears_of(socket, switch_on(pair[0]))
+
+
+def test_an_edit_on_one_is_understood_by_the_other(pair):
+    assert switch_on(pair[1]).ok  # so that it has the home cached
+    assert pair[0].api("PATCH", f"devices/{pair[0].device(LAMP)['id']}", {"aliases": ["Old Faithful"]}).ok
+    assert pair[1].call("control_light", devices=["Old Faithful"], power="on").json()["status"] == "ok"
+
+
+def test_an_approval_works_once_however_many_workers_get_it(pair, cloud):
+    waiting = pair[0].call("control_lock", devices=["Front Door"], action="unlock").json()
+    assert waiting["status"] == "needs_approval"
+    answers = together(lambda server: server.api("POST", f"calls/{waiting['id']}/approve"), pair * 6)
+    assert all(answer.ok for answer in answers)
+    assert [command for _, command, _ in commands_to(cloud)] == ["unlock"]
+
+
+def test_a_message_sent_to_both_runs_once(pair, cloud):
+    message = {"text": "turn off the desk lamp", "id": "sent twice"}
+    answers = together(lambda server: server.api("POST", "chat", message).json(), pair * 3)
+    assert len({answer["calls"][0]["id"] for answer in answers}) == 1
+    assert len(commands_to(cloud)) == 1
+
+
+def test_each_timer_fires_once(pair, cloud):
+    levels = range(11, 21)
+    for level, server in zip(levels, pair * 5, strict=True):
+        call = {"function": "control_light", "arguments": {"devices": [LAMP], "brightness": level}}
+        assert server.call("set_timer", in_seconds=2, calls=[call]).json()["status"] == "ok"
+    eventually(lambda: not pair[0].api("GET", "timers").json() and len(commands_to(cloud)) >= len(levels))
+    assert sorted(int(value) for _, name, value in commands_to(cloud) if name == "setBrightness") == list(levels)
+
+
+def test_the_limit_on_turns_counts_both_workers(pair, redis):
+    def within_one_minute():
+        redis.client().flushall()
+        minute, servers = time.time() // 60, pair * (TURNS_PER_MINUTE // 2 + 2)
+        codes = together(lambda server: server.api("POST", "chat", {"text": "hello"}).status_code, servers)
+        return time.time() // 60 == minute and sorted(codes)
+
+    assert eventually(within_one_minute) == [200] * TURNS_PER_MINUTE + [429] * 4
+
+
+def test_a_burst_of_pages_shares_a_few_connections_and_gives_them_back(pair, browser, postgres, redis):
+    def opened():
+        sessions = "SELECT sum(sessions) FROM pg_stat_database"
+        return postgres.query(sessions)[0][0] + redis.client().info()["total_connections_received"]
+
+    before = opened()
+    pages = together(lambda path: browser.get(pair[0].url + path, timeout=60), ["/phone/", "/home/"] * 40)
+    assert {page.status_code for page in pages} == {200}
+    assert opened() - before < 30
+    assert browser.get(f"{pair[0].url}/phone/", timeout=60).ok
+
+
+def test_they_refuse_while_redis_is_away_and_old_sockets_hear_again_when_it_is_back(pair, browser, redis, cloud):
+    with news_from(pair[1], browser) as socket:
+        redis.stop()
+        try:
+            refused = pair[0].api("POST", "chat", {"text": "turn on the desk lamp"})
+        finally:
+            redis.start()
+        assert (refused.status_code, commands_to(cloud)) == (503, [])
+        assert pair[0].api("POST", "chat", {"text": "turn on the desk lamp"}).ok
+        eventually(lambda: hears_of(socket, switch_on(pair[0]), seconds=0.5))
+
+
+def test_they_refuse_while_postgresql_is_away_and_carry_on_when_it_is_back(pair, browser, postgres, cloud):
+    with news_from(pair[1], browser) as socket:
+        postgres.stop()
+        try:
+            assert switch_on(pair[0]).status_code == 503
+            assert pair[0].request("GET", "/healthz").status_code == 503
+        finally:
+            postgres.start()
+        assert commands_to(cloud) == []
+        assert all(answer.ok for answer in together(switch_on, pair * 6))  # on every lasting connection
+        assert all(browser.get(f"{server.url}/phone/", timeout=60).ok for server in pair)
+        assert hears_of(socket, switch_on(pair[0]))
+    call = {"function": "control_light", "arguments": {"devices": [LAMP], "brightness": 77}}
+    assert pair[0].call("set_timer", in_seconds=1, calls=[call]).json()["status"] == "ok"
+    eventually(lambda: "77" in [str(value) for _, _, value in commands_to(cloud)])
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers in /proc")
+def test_one_command_runs_several_workers_and_replaces_one_that_dies(pair, shared, tmp_path):
+    def workers():
+        pid = server.server.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return {int(each) for each in children if b"spawn_main" in Path(f"/proc/{each}/cmdline").read_bytes()}
+
+    with Server(tmp_path, shared, ("--workers", "2")) as server:
+        server.token = pair[0].token
+        first, second = workers()
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: len(workers() - {first}) == 2)
+        assert second in workers()
+        assert switch_on(server).json()["status"] == "ok"
+        server.server.terminate()
+        assert server.server.wait(60) == 0
