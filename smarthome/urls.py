@@ -10,3 +10,5 @@ urlpatterns = [
     path("healthz", health, name="health"),
     *(path("", include(f"smarthome.{app}.urls")) for app in APPS_WITH_PAGES),
 ]
+handler400 = "smarthome.server.errors.bad_request"
+handler500 = "smarthome.server.errors.server_error"
