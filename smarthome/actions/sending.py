@@ -4,11 +4,11 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from inspect import iscoroutinefunction
 from traceback import format_tb
 
 from pydantic_core import to_json, to_jsonable_python
 
+from devctl.arguments import UNSTORABLE
 from devctl.devices import Device, Json
 from devctl.functions import Function
 from devctl.notes import Refusal, note
@@ -74,7 +74,8 @@ async def run_handler(context: Context, step: Step) -> list[Step]:
         return await handler(context, step.settings)
     try:
         async with asyncio.timeout(function.timeout):
-            step.value = await run_own_function(function, step.settings)
+            loop = asyncio.get_running_loop()
+            step.value = await loop.run_in_executor(OWN_FUNCTION_THREADS, run_own_function, function, step.settings)
     except TimeoutError:
         # A thread cannot be stopped, so the function may yet finish.
         step.end("unknown", note("It did not finish within %(seconds)s seconds.", seconds=f"{function.timeout:g}"))
@@ -85,18 +86,27 @@ async def run_handler(context: Context, step: Step) -> list[Step]:
     return [step]
 
 
-async def run_own_function(function: Function, arguments: Json) -> object:
+def run_own_function(function: Function, arguments: Json) -> object:
+    """All on the function's own thread: a generator does its work only as its result is read."""
     assert function.python is not None
-    work = partial(function.python, **arguments)
     try:
-        if iscoroutinefunction(function.python):
-            result = await work()
-        else:
-            result = await asyncio.get_running_loop().run_in_executor(OWN_FUNCTION_THREADS, work)
-    except (Exception, SystemExit) as error:
+        value = as_plain_json(function.python(**arguments))
+    except BaseException as error:
         # Its message can hold a URL with a key in it, so only its type and place are passed on.
         log.error("%s raised %s\n%s", function.name, type(error).__name__, "".join(format_tb(error.__traceback__)))
         raise OwnFunctionError(type(error).__name__) from None
-    value = to_jsonable_python(result, fallback=str, inf_nan_mode="null", bytes_mode="base64")
     text = to_json(value)
     return value if len(text) <= LONGEST_RESULT else f"{text[:LONGEST_RESULT].decode(errors='ignore')}…"
+
+
+def as_plain_json(result: object) -> object:
+    """As JSON, less the characters that a database refuses."""
+    match result:
+        case str():
+            return UNSTORABLE.sub("", result)
+        case dict():
+            return {as_plain_json(str(key)): as_plain_json(each) for key, each in result.items()}
+        case list() | tuple():
+            return [*map(as_plain_json, result)]
+    plain = to_jsonable_python(result, fallback=str, inf_nan_mode="null", bytes_mode="base64")
+    return as_plain_json(plain) if isinstance(plain, str | dict | list) else plain
