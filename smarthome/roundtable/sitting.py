@@ -139,8 +139,11 @@ class Sitting:
     async def pause(self) -> None:
         """Time to read. The pace may be changed while it runs."""
         began = time.monotonic()
-        while (left := began + self.table.pace - time.monotonic()) > 0 and not self.listener.stopped:
+        while not self.listener.stopped:
+            if (left := began + self.table.pace - time.monotonic()) <= 0:
+                return
             await asyncio.sleep(min(left, LOOK_EVERY))
+        raise Stopped
 
     async def write(self, remark: Remark | None = None, **changes: str) -> None:
         @transaction.atomic

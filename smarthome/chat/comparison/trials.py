@@ -1,0 +1,103 @@
+"""One provider's answer to one sentence, as a dry run."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.utils import timezone, translation
+
+from adapters.llm.base import LlmError, Usage
+from adapters.llm.providers import PROVIDERS
+from devctl.devices import Json
+from devctl.notes import Note, Refusal, note
+from smarthome import phrases
+from smarthome.actions import gate
+from smarthome.actions.handlers import Context
+from smarthome.actions.models import Call
+from smarthome.actions.steps import Request
+from smarthome.chat import prompts
+from smarthome.chat.answers import answer
+from smarthome.chat.instant import phrasebook
+from smarthome.chat.messages import UNSTORABLE
+from smarthome.chat.providers import BUILTIN, adapter_for, explain, model_of, usable_providers
+from smarthome.chat.rounds import Rounds
+from smarthome.homes.snapshots import Snapshot
+
+
+@dataclass
+class Trial:
+    provider: str
+    model: str = ""
+    calls: list[Call] = field(default_factory=list)  # never saved
+    prose: str = ""
+    notice: Note | None = None
+    failed: bool = False  # the provider gave no answer that could be judged
+    milliseconds: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+
+def contenders(snapshot: Snapshot) -> list[str]:
+    return [BUILTIN, *usable_providers(snapshot)]
+
+
+def label_of(provider: str) -> str:
+    return translation.gettext("Built-in phrases") if provider == BUILTIN else PROVIDERS[provider].label
+
+
+async def rehearse(context: Context, requests: Sequence[Request]) -> list[Call]:
+    """Plan and no more, except that `get_status` really reads, so that a model can go on from what it learns."""
+    calls = await gate.dry_run(context, requests)
+    for call in calls:
+        if call.function == "get_status" and not call.refusal:
+            steps = call.steps
+            steps[0].status = "unknown"
+            gate.settle(call, await gate.carry_out_due(context, steps))
+    return calls
+
+
+async def try_sentence(context: Context, provider: str, text: str) -> Trial:
+    trial = Trial(provider)
+    try:
+        await (try_phrases if provider == BUILTIN else try_model)(context, trial, text)
+    except LlmError as error:
+        trial.notice, trial.failed = explain(provider, error), True
+    except Refusal as refusal:
+        trial.notice, trial.failed = refusal.reason, True
+    return trial
+
+
+async def try_phrases(context: Context, trial: Trial, text: str) -> None:
+    book = phrasebook(context.snapshot)
+    began = time.monotonic()
+    now = timezone.now().astimezone(context.actor.household.zone)
+    if understood := book.understand(text, phrases.Context(room=context.room, now=now)):
+        trial.prose = understood.ask
+        trial.calls = await rehearse(context, [Request(each.function, each.arguments) for each in understood.calls])
+        if understood.question and not trial.calls[0].refusal:
+            with translation.override(understood.language):
+                trial.prose = answer(understood.question, trial.calls[0].steps)
+    else:
+        trial.notice = note("This sentence is not one that the built-in phrases understand.")
+    trial.milliseconds = milliseconds_since(began)
+
+
+async def try_model(context: Context, trial: Trial, text: str) -> None:
+    trial.model = model_of(context.snapshot, trial.provider)
+    await adapter_for(context.snapshot, trial.provider)  # loading an SDK is no part of a model's time
+    rounds = Rounds(context, trial.provider, submit=rehearse, calls=trial.calls)
+    began = time.monotonic()
+    try:
+        trial.notice = await rounds.run([prompts.opening(context, text)])
+        trial.prose = UNSTORABLE.sub("", rounds.listener.prose).strip()
+    finally:
+        trial.milliseconds, trial.usage = milliseconds_since(began), rounds.usage
+
+
+def milliseconds_since(began: float) -> int:
+    return round((time.monotonic() - began) * 1000)
+
+
+async def behind_timer(context: Context, arguments: Json) -> list[Call]:
+    """What a timer with these arguments would do when it rang."""
+    requests = [Request(each["function"], each.get("arguments", {})) for each in arguments.get("calls", ())]
+    return await gate.dry_run(context, requests)
