@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import json
+from collections.abc import Awaitable, Callable
 from importlib import import_module
 from types import ModuleType
 
@@ -39,8 +40,8 @@ async def admit(scope: Message, receive: Receive, send: Send) -> None:
         return await refuse(send, 503, str(STORAGE_FAULT))
     if actor is None:
         return await refuse(send, 401, "Send an API token as “Authorization: Bearer TOKEN”.")
-    server = await asyncio.to_thread(load_server)
-    await server.serve(actor, scope, receive, send)
+    serve: Callable[..., Awaitable[None]] = (await asyncio.to_thread(load_server)).serve
+    return await serve(actor, scope, receive, send)
 
 
 @functools.cache
