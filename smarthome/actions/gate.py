@@ -19,6 +19,7 @@ from smarthome.actions.registry import functions_of
 from smarthome.actions.sending import carry_out
 from smarthome.actions.steps import Request, Step
 from smarthome.core.background import to_completion
+from smarthome.core.database import save_eventually
 from smarthome.core.limits import CALLS_PER_ROUND
 from smarthome.core.notes import stored
 from smarthome.homes.discovery import ready_snapshot
@@ -37,8 +38,10 @@ async def submit(context: Context, requests: Sequence[Request], *, hold: timedel
         raise Refusal(note("At most %(limit)s calls can be made at once.", limit=CALLS_PER_ROUND))
 
     async def in_order() -> list[Call]:
-        waves = itertools.groupby(enumerate(requests), key=lambda each: wave_of(context, *each))
-        return [call for _, wave in waves for call in await run_wave(context, [each for _, each in wave], hold)]
+        queue = sorted(enumerate(requests), key=lambda each: not is_an_ending(each[1]))
+        waves = itertools.groupby(queue, key=lambda each: wave_of(context, *each))
+        calls = [call for _, wave in waves for call in await run_wave(context, [each for _, each in wave], hold)]
+        return [call for _, call in sorted(zip((position for position, _ in queue), calls, strict=True))]
 
     return await to_completion(in_order())
 
@@ -52,6 +55,12 @@ async def call_directly(actor: Actor, request: Request) -> Call:
 async def dry_run(context: Context, requests: Sequence[Request]) -> list[Call]:
     """The calls as they would be planned, unsaved. Their steps are `planned` or `waiting`."""
     return [call_for(context, each, APPROVAL_WINDOW) for each in await plan(context, requests[:CALLS_PER_ROUND])]
+
+
+def is_an_ending(request: Request) -> bool:
+    """The "off" of "on for ten minutes" is saved before the "on" is sent, so no crash can leave a heater on."""
+    arguments = request.arguments if isinstance(request.arguments, dict) else {}
+    return request.function == "set_timer" and bool(arguments.get("ending"))
 
 
 def wave_of(context: Context, position: int, request: Request) -> object:
@@ -74,7 +83,9 @@ async def run_wave(context: Context, requests: list[Request], hold: timedelta | 
         landed = [call for call, _ in flying]
         for call, steps in zip(landed, ended, strict=True):
             settle(call, steps)
-        await records.record_outcomes(context.actor.household.pk, landed, [*itertools.chain(*due)])
+        await save_eventually(
+            lambda: records.record_outcomes(context.actor.household.pk, landed, [*itertools.chain(*due)])
+        )
         readback.schedule(context.snapshot, landed)
     for call in calls:
         await records.announce_call(call)
