@@ -48,3 +48,5 @@ run_routine:
   handler: smarthome.routines.routines.run_routine
 save_routine:
   handler: smarthome.routines.routines.save_routine
+notify:
+  handler: smarthome.routines.notifications.notify

@@ -12,6 +12,7 @@ from devctl.text import clip, fold
 WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 SUN = ("sunrise", "sunset")
 HORIZON = timedelta(days=366)
+TOO_FAR = note("A timer can be set at most a year ahead.")
 WRITTEN_TIME = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[t ])?([0-9]{1,2}):([0-9]{2})(?::00)?")
 
 
@@ -43,7 +44,7 @@ def first_due(at: str, days: Sequence[str], place: Place, now: datetime) -> date
             raise Refusal(note("A timer that repeats takes a time of day, not a date."))
         wall = datetime.fromisoformat(at)
         if wall.date() - now.date() > HORIZON:
-            raise Refusal(note("A timer can be set at most a year ahead."))
+            raise Refusal(TOO_FAR)
     elif days or at in SUN:
         return next_due(at, days, place, now)
     else:

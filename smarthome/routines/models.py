@@ -59,7 +59,7 @@ class Comparison(models.TextChoices):
 
 
 class Trigger(Unattended):
-    device = models.CharField(max_length=100)
+    device = models.TextField()
     device_name = models.TextField()  # for when the device has gone
     reading = models.CharField(max_length=30)
     comparison = models.CharField(max_length=10, choices=Comparison)
@@ -89,7 +89,7 @@ class Watch(models.Model):
 class Notification(models.Model):
     household = models.ForeignKey(Household, models.CASCADE, related_name="notifications")
     note = models.JSONField()
-    sender = models.CharField(max_length=150)
+    sender = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")  # none for the server
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

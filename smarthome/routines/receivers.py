@@ -1,22 +1,79 @@
 """What timers, routines and triggers do when something happens in the layers below."""
 
+import uuid
 from typing import Any
 
+from django.db.models import F, Q
 from django.dispatch import receiver
+from django.utils import timezone
 
+from devctl.devices import Json, State
+from devctl.notes import note
+from smarthome.accounts.actors import Via
+from smarthome.accounts.models import Household, Person
+from smarthome.accounts.signals import export_requested, household_changed, person_removed
 from smarthome.core.background import spawn
 from smarthome.core.signals import server_started
-from smarthome.homes.signals import snapshot_loaded
-from smarthome.homes.snapshots import Snapshot
-from smarthome.routines import scheduler
+from smarthome.homes.signals import demo_left, reading_changed, snapshot_loaded
+from smarthome.homes.snapshots import Snapshot, snapshot_of
+from smarthome.routines import clock, notifications, polling, scheduler, triggers, unattended
+from smarthome.routines.models import Notification, Topic
 from smarthome.routines.names import routine_names
+from smarthome.routines.wording import what_of
 
 
 @receiver(server_started)
 async def start(**_: Any) -> None:
     spawn(scheduler.keep_doing(scheduler.fire_due))
+    spawn(scheduler.keep_doing(polling.poll_due))
 
 
 @receiver(snapshot_loaded)
 def add_routine_names(snapshot: Snapshot, **_: Any) -> None:
     routine_names(snapshot)
+
+
+@receiver(reading_changed)
+async def check_triggers(household_id: int, device_id: str, after: State, **_: Any) -> None:
+    spawn(triggers.observe(household_id, device_id, after))
+
+
+@receiver(household_changed)
+def follow_the_clock(household: Household, fields: list[str], **_: Any) -> None:
+    """Half past six and sunset are wherever the home now says that it is."""
+    if {"time_zone", "latitude", "longitude"}.intersection(fields):
+        now = timezone.now()
+        for timer in household.timers.filter(~Q(days=[]) | Q(at__in=clock.SUN), wake=F("due"), due__gt=now):
+            scheduler.repeat(timer, after=now)
+
+
+@receiver(person_removed)
+def account_for_their_work(person: Person, **_: Any) -> None:
+    """Their timers and triggers go with them, but not in silence: one may have been about to turn a heater off."""
+    for via, works in ((Via.TIMER, person.timers.all()), (Via.TRIGGER, person.triggers.all())):
+        for work in works:
+            what = what_of(snapshot_of(work.household), work)
+            dropped = note("The person who set this has left the household, so it will not run: %(what)s.", what=what)
+            call = unattended.not_run(work, via, uuid.uuid4(), dropped)
+            call.person, call.person_name = None, ""  # they may be erasing their account
+            call.save()
+            notifications.keep(work.household, dropped)
+    if not person.is_guest:
+        Topic.objects.filter(household=person.household).delete()  # their phone knows it
+
+
+@receiver(demo_left)
+def clear_the_demos(household: Household, **_: Any) -> None:
+    for rows in (household.timers, household.triggers, household.routines, household.notifications):
+        rows.all().delete()
+
+
+@receiver(export_requested)
+def export(person: Person, **_: Any) -> Json:
+    return {
+        "timers": list(person.timers.values("due", "at", "days", "calls", "routine__name")),
+        "triggers": list(
+            person.triggers.values("device_name", "reading", "comparison", "value", "calls", "routine__name")
+        ),
+        "notifications": list(Notification.objects.filter(sender=person).values("created", "note")),
+    }

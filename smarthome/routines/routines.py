@@ -113,4 +113,4 @@ def last_changes(context: Context) -> list[Request]:
 
 
 def changes_of(call: Call) -> list[Step]:
-    return [step for step in call.steps if step.commands and step.status in ("sent", "confirmed", "unknown", "waiting")]
+    return [step for step in call.steps if step.commands and step.status not in ("declined", "expired")]

@@ -24,7 +24,7 @@ class Pinned:
 
 
 def requests_in(calls: Sequence[Json]) -> list[Request]:
-    return [Request(each["function"], each.get("arguments", {})) for each in calls]
+    return [Request(each["function"], each["arguments"]) for each in calls]
 
 
 def pin(context: Context, requests: Sequence[Request]) -> Pinned:
@@ -64,12 +64,16 @@ def unpin(snapshot: Snapshot, calls: Sequence[Json]) -> tuple[list[Request], lis
                 why = note("%(device)s is no longer in this home.", device=call["names"][key])
                 gone.append(Step(call["function"], "failed", name=call["names"][key], notes=(why,)))
         if present or not call["names"]:
-            requests.append(Request(call["function"], call["arguments"] | ({"devices": present} if present else {})))
+            requests += requests_in([narrowed(call, present) if present else call])
     return requests, gone
 
 
 def devices_of(call: Json) -> list[str]:
     return list(call["arguments"]["devices"]) if call["names"] else []
+
+
+def narrowed(call: Json, devices: list[str]) -> Json:
+    return call | {"arguments": call["arguments"] | {"devices": devices}}
 
 
 def renamed(snapshot: Snapshot, calls: Sequence[Json]) -> list[Json]:

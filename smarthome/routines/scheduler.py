@@ -6,9 +6,11 @@ import uuid
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 
-from django.db import Error, transaction
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from devctl.devices import Json
 from devctl.notes import Refusal, note
 from smarthome.accounts.actors import Via
 from smarthome.actions.models import Call
@@ -17,7 +19,8 @@ from smarthome.core.database import database_step
 from smarthome.homes.snapshots import load_snapshot
 from smarthome.routines import clock, unattended
 from smarthome.routines.models import Timer
-from smarthome.routines.timers import place_of
+from smarthome.routines.saved import devices_of, narrowed
+from smarthome.routines.timers import announce_change, place_of
 from smarthome.routines.wording import what_of, when_of
 
 log = logging.getLogger(__name__)
@@ -26,17 +29,18 @@ LOOK_EVERY = 0.5  # seconds. No delay is shorter, so a timer that another worker
 LEASE = timedelta(minutes=2)  # after which a claimed timer is taken to have lost its worker
 GRACE = timedelta(minutes=5)
 CLAIMED_AT_ONCE = 50
+RETRIES, RETRY_AFTER = 30, timedelta(minutes=1)  # of an ending
 
 
 async def keep_doing(look: Callable[[], Awaitable[float]]) -> None:
-    """`look` returns the seconds until it should be called again. A database that is away is waited for."""
+    """`look` returns the seconds until it should be called again. It outlasts any fault, such as a lost database."""
     failing = False
     while True:
         try:
             pause, failing = await look(), False
-        except Error as error:
+        except Exception:
             if not failing:
-                log.error("Timers and triggers are waiting for the database: %s", type(error).__name__)
+                log.exception("Timers or triggers are held up, and will keep trying")
             pause, failing = LOOK_EVERY, True
         await asyncio.sleep(pause)
 
@@ -64,26 +68,66 @@ def claim(timer: Timer, now: datetime) -> bool:
 
 
 async def fire(timer: Timer) -> None:
-    # The gate records before it sends, so a run that left nothing in the log sent nothing.
-    interrupted = timer.wake != timer.due
-    if not (interrupted and await database_step(Call.objects.filter(batch=timer.batch).exists)()):
-        if timezone.now() - timer.due <= GRACE or timer.ending:
-            await unattended.run(timer, Via.TIMER, timer.batch)
-        else:
-            when, what = when_of(timer, repeats=False), what_of(await load_snapshot(timer.household), timer)
-            missed = note("Missed the timer for %(when)s, so this was not done: %(what)s.", when=when, what=what)
-            await unattended.log_not_run(timer, Via.TIMER, timer.batch, missed)
-    await move_on(timer)
+    calls = await already_made(timer) if timer.wake != timer.due else []
+    if not calls and timezone.now() - timer.due > GRACE and not timer.ending:
+        when, what = when_of(timer, repeats=False), what_of(await load_snapshot(timer.household), timer)
+        missed = note("Missed the timer for %(when)s, so this was not done: %(what)s.", when=when, what=what)
+        calls = [await unattended.log_not_run(timer, Via.TIMER, timer.batch, missed)]
+    calls = calls or await unattended.run(timer, Via.TIMER, timer.batch)
+    if timer.ending and timer.tries < RETRIES and (again := worth_repeating(timer, calls)):
+        await try_again(timer, again)
+    else:
+        await move_on(timer)
+    await announce_change(timer.household_id)
+    if not timer.tries or timer.tries == RETRIES:
+        await unattended.report(timer, calls)
+
+
+@database_step
+def already_made(timer: Timer) -> list[Call]:
+    """By a worker that died. The gate records before it sends, so a run that left nothing in the log sent nothing."""
+    return list(Call.objects.filter(batch=timer.batch))
+
+
+def worth_repeating(timer: Timer, calls: list[Call]) -> list[Json]:
+    """The timer's calls, for those devices that may still be on and that a second command cannot harm."""
+    unsure = {
+        step.device
+        for call in calls
+        for step in call.steps
+        if step.status in ("failed", "unknown") and step.commands and all(each.retry_safe for each in step.commands)
+    }
+    return [
+        narrowed(call, keys) for call in timer.calls if (keys := [each for each in devices_of(call) if each in unsure])
+    ]
+
+
+@database_step
+def try_again(timer: Timer, calls: list[Json]) -> None:
+    """After a power cut the server may well be up before the router or the hub."""
+    set_for(timer, timezone.now() + RETRY_AFTER, calls=calls, tries=timer.tries + 1)
 
 
 @database_step
 def move_on(timer: Timer) -> None:
-    row = Timer.objects.filter(pk=timer.pk, batch=timer.batch)
     if timer.days and timer.person.has_access:
-        try:
-            due = clock.next_due(timer.at, timer.days, place_of(timer.household), max(timer.due, timezone.now()))
-            row.update(due=due, wake=due, batch=uuid.uuid4())
-        except Refusal as refusal:
-            stopped = note("This timer will not repeat.")
-            unattended.not_run(timer, Via.TIMER, uuid.uuid4(), refusal.reason, stopped).save()
-    row.delete()
+        repeat(timer, after=max(timer.due, timezone.now()))
+    else:
+        this_run(timer).delete()
+
+
+def repeat(timer: Timer, after: datetime) -> None:
+    try:
+        set_for(timer, clock.next_due(timer.at, timer.days, place_of(timer.household), after))
+    except Refusal as refusal:
+        unattended.not_run(timer, Via.TIMER, uuid.uuid4(), refusal.reason, note("The timer was cancelled.")).save()
+        this_run(timer).delete()
+
+
+def set_for(timer: Timer, due: datetime, **changes: object) -> None:
+    this_run(timer).update(due=due, wake=due, batch=uuid.uuid4(), **changes)
+
+
+def this_run(timer: Timer) -> QuerySet[Timer]:
+    """Nothing, if the timer has since been cancelled or moved on."""
+    return Timer.objects.filter(pk=timer.pk, batch=timer.batch)

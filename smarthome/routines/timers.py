@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -13,6 +13,7 @@ from smarthome.accounts.actors import Actor
 from smarthome.accounts.models import Household
 from smarthome.actions.handlers import Context
 from smarthome.actions.steps import Step
+from smarthome.core import live
 from smarthome.core.database import database_step
 from smarthome.core.limits import TIMERS_PER_HOME
 from smarthome.routines import clock
@@ -35,14 +36,19 @@ def place_of(household: Household) -> clock.Place:
     return clock.Place(household.zone, household.latitude, household.longitude)
 
 
+async def announce_change(household_id: int) -> None:
+    await live.publish(live.household_group(household_id), "timers.changed")
+
+
 async def set_timer(context: Context, arguments: Json) -> list[Step]:
     try:
         return [await add_timer(context, arguments)]
-    except Refusal as refusal:
+    except (Refusal, DatabaseError) as error:
         if not arguments.get("ending"):
             raise
-        warning = note("No timer was set to end it, so what was switched on will stay on until you change it.")
-        return [Step("set_timer", "failed", notes=(refusal.reason, warning))]
+        reason = error.reason if isinstance(error, Refusal) else note("The timer could not be saved.")
+        warning = note("No timer will end this, so what is switched on will stay on until you change it.")
+        return [Step("set_timer", "failed", notes=(reason, warning))]
 
 
 @database_step
@@ -69,6 +75,8 @@ def due_of(timer: Timer, seconds: int | None) -> datetime:
         raise Refusal(note("Give either in_seconds or at."))
     if seconds and timer.days:
         raise Refusal(note("A timer that repeats takes a time of day, not a delay."))
+    if seconds and seconds > clock.HORIZON.total_seconds():
+        raise Refusal(clock.TOO_FAR)
     place = place_of(timer.household)
     due = now + timedelta(seconds=seconds) if seconds else clock.first_due(timer.at, timer.days, place, now)
     if timer.person.access_ends and timer.person.access_ends <= due:

@@ -1,34 +1,41 @@
 """Running saved calls with nobody there. Whatever does not run is written in the activity log."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from uuid import UUID
 
 from devctl.notes import Note, Refusal, note
 from smarthome.accounts.actors import Via, load_actor
 from smarthome.actions import gate, records
+from smarthome.actions.handlers import Context
 from smarthome.actions.models import Call
 from smarthome.actions.steps import Request, Step
 from smarthome.core.database import database_step
+from smarthome.homes.snapshots import load_snapshot
 from smarthome.routines.models import Unattended
+from smarthome.routines.notifications import alert
 from smarthome.routines.saved import unpin
+from smarthome.routines.wording import what_of
+
+Vet = Callable[[Context, list[Request]], Awaitable[None]]  # raises `Refusal` to stop a run
+
+ACCESS_ENDED = note("It did not run, because the person who set it no longer has access.")
 
 
-async def run(work: Unattended, via: Via, batch: UUID) -> list[Call]:
-    actor = await database_step(load_actor)(work.person_id, via)
-    if actor is None or actor.household.pk != work.household_id:
-        return [await log_not_run(work, via, batch, access_ended(work))]
+async def run(work: Unattended, via: Via, batch: UUID, vet: Vet | None = None) -> list[Call]:
     try:
+        actor = await database_step(load_actor)(work.person_id, via)
+        if actor is None or actor.household.pk != work.household_id:
+            raise Refusal(ACCESS_ENDED)
         context = await gate.context_for(actor, batch=batch)
+        requests, gone = unpin(context.snapshot, work.calls)
+        if work.routine:
+            requests = [Request("run_routine", {"name": work.routine.name})]
+        if vet:
+            await vet(context, requests)
     except Refusal as refusal:
         return [await log_not_run(work, via, batch, refusal.reason)]
-    if work.routine:
-        return await gate.submit(context, [Request("run_routine", {"name": work.routine.name})])
-    requests, gone = unpin(context.snapshot, work.calls)
     calls = await gate.submit(context, requests)
     return [*calls, await log_not_run(work, via, batch, *(step.notes[0] for step in gone))] if gone else calls
-
-
-def access_ended(work: Unattended) -> Note:
-    return note("It did not run, because %(person)s no longer has access.", person=work.person.username)
 
 
 def not_run(work: Unattended, via: Via, batch: UUID, *why: Note) -> Call:
@@ -44,3 +51,16 @@ async def log_not_run(work: Unattended, via: Via, batch: UUID, *why: Note) -> Ca
     await records.record_intent([call])
     await records.announce_call(call)
     return call
+
+
+async def report(work: Unattended, calls: Sequence[Call]) -> None:
+    """Nobody is reading the receipt, so speak up about anything short of success."""
+    statuses = {call.status for call in calls}
+    if statuses <= {"ok"}:
+        return
+    what = what_of(await load_snapshot(work.household), work)
+    if "needs_approval" in statuses:
+        news = note("A timer or trigger is waiting for approval: %(what)s.", what=what)
+    else:
+        news = note("A timer or trigger did not finish: %(what)s. The activity log says why.", what=what)
+    await alert(work.household, news, work.person)

@@ -1,0 +1,77 @@
+"""Telling the household something: on open pages, in a list that is kept, and on phones."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+
+from devctl.devices import Json
+from devctl.notes import Note, Refusal, note
+from devctl.text import UNPRINTABLE
+from smarthome.accounts.actors import Actor
+from smarthome.accounts.models import Household, Person, Role
+from smarthome.actions.handlers import Context
+from smarthome.actions.steps import Step
+from smarthome.core import live
+from smarthome.core.database import database_step
+from smarthome.core.notes import say, stored
+from smarthome.routines import ntfy
+from smarthome.routines.models import Notification
+
+log = logging.getLogger(__name__)
+
+KEPT = 50
+
+
+async def notify(context: Context, arguments: Json) -> list[Step]:
+    household, message = context.actor.household, UNPRINTABLE.sub(" ", arguments["message"]).strip()
+    if not message:
+        raise Refusal(note("A notification needs some text."))
+    await database_step(keep)(household, Note("%(message)s", {"message": message}), context.actor.person)
+    await live.publish(live.household_group(household.pk), "notification", text=message)
+    try:
+        await to_phones(household, message)
+    except Refusal as refusal:
+        partly = note("“%(message)s” is on the page, but was not sent to phones.", message=message)
+        return [Step("notify", "failed", notes=(partly, refusal.reason))]
+    return [Step("notify", "done", notes=(note("Sent the notification “%(message)s”.", message=message),))]
+
+
+async def alert(household: Household, news: Note, concerning: Person) -> None:
+    """The server's own word about a timer or trigger. Guests are not told of other people's."""
+    await database_step(keep)(household, news)
+    for person in {concerning, *await database_step(list)(household.people.exclude(role=Role.GUEST))}:
+        await live.publish(live.person_group(person.pk), "notification", text=said_to(person, news))
+    try:
+        await to_phones(household, said_to(concerning, news))
+    except Refusal as refusal:
+        log.warning("A notification did not reach phones: %s", refusal.reason)
+
+
+def said_to(person: Person, news: Note) -> str:
+    with translation.override(person.language or settings.LANGUAGE_CODE):
+        return say(news)
+
+
+async def to_phones(household: Household, message: str) -> None:
+    if destination := await database_step(ntfy.destination_of)(household):
+        await ntfy.push(*destination, title=household.name, message=message)
+
+
+def keep(household: Household, news: Note, sender: Person | None = None) -> None:
+    household.notifications.create(note=stored(news), sender=sender)
+    household.notifications.exclude(pk__in=list(recent(household).values_list("pk", flat=True)[:KEPT])).delete()
+
+
+def recent(household: Household) -> QuerySet[Notification]:
+    days = household.history_days
+    kept = household.notifications.select_related("sender")
+    return kept if days is None else kept.filter(created__gt=timezone.now() - timedelta(days=days))
+
+
+def visible_notifications(actor: Actor) -> QuerySet[Notification]:
+    """A guest sees what people have sent to everyone since they came."""
+    kept = recent(actor.household)
+    return kept.filter(sender__isnull=False, created__gt=actor.person.date_joined) if actor.person.is_guest else kept
