@@ -78,7 +78,7 @@ class JoinForm(NewPasswordForm):
 
 
 class RoleForm(forms.Form):
-    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER, widget=forms.RadioSelect)
     last_day = forms.DateField(
         label=_("A guest's last day"),
         help_text=_("Their access ends at midnight after this day. Leave it empty for no end."),

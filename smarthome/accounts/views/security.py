@@ -2,7 +2,6 @@
 
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
-from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +16,7 @@ from smarthome.accounts.forms import ConfirmNameForm
 from smarthome.accounts.models import Person
 from smarthome.accounts.people import erase_person
 from smarthome.accounts.signals import export_requested
+from smarthome.accounts.templatetags.sign_in import identity_providers
 from smarthome.accounts.views.shared import posted
 from smarthome.core.notes import say
 
@@ -26,7 +26,7 @@ def security(request: HttpRequest, actor: Actor) -> HttpResponse:
     linked = {account.provider: account for account in SocialAccount.objects.filter(user=actor.person)}
     context = {
         "two_factor": Authenticator.objects.filter(user=actor.person).exists(),
-        "sign_ins": [(app, linked.get(app["provider_id"])) for app in settings.IDENTITY_PROVIDERS],
+        "sign_ins": [(app, linked.get(app["provider_id"])) for app in identity_providers()],
     }
     return render(request, "accounts/security.html", context)
 
