@@ -1,6 +1,7 @@
 """What devices last reported, and asking them again."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -13,7 +14,7 @@ from devctl.notes import Note, note
 from devctl.switchbot.catalog import has_status
 from devctl.switchbot.errors import SwitchBotError
 from smarthome.core import live
-from smarthome.core.database import database_step
+from smarthome.core.database import SharedStep, database_step
 from smarthome.homes import quota
 from smarthome.homes.models import FRESH_FOR, KnownDevice
 from smarthome.homes.quota import Purpose
@@ -46,6 +47,19 @@ def cached_readings(household_id: int, device_ids: Iterable[str] | None = None) 
     }
 
 
+async def load_readings(household_id: int, device_ids: Sequence[str]) -> dict[str, Reading]:
+    return await load_many_readings((household_id, device_ids))
+
+
+@SharedStep
+def load_many_readings(wants: list[tuple[int, Sequence[str]]]) -> list[dict[str, Reading]]:
+    wanted: defaultdict[int, set[str]] = defaultdict(set)
+    for household_id, device_ids in wants:
+        wanted[household_id].update(device_ids)
+    found = {household_id: cached_readings(household_id, keys) for household_id, keys in wanted.items()}
+    return [{key: found[household_id].get(key, Reading()) for key in keys} for household_id, keys in wants]
+
+
 async def current_readings(
     snapshot: Snapshot,
     devices: Sequence[Device],
@@ -55,8 +69,7 @@ async def current_readings(
     force: Sequence[Device] = (),
 ) -> dict[str, Reading]:
     """A reading for each of `devices`, having first read those of `renew` that are stale and all of `force`."""
-    cached = await database_step(cached_readings)(snapshot.household.pk, [each.id for each in devices])
-    readings = {each.id: cached.get(each.id, Reading()) for each in devices}
+    readings = await load_readings(snapshot.household.pk, [each.id for each in devices])
     stale = [each for each in renew if not readings[each.id].is_fresh]
     wanted = {each.id: each for each in (*stale, *force) if has_status(each)}
     for key, result in (await read_devices(snapshot, list(wanted.values()), purpose)).items():
@@ -82,9 +95,9 @@ async def read_devices(snapshot: Snapshot, devices: Sequence[Device], purpose: P
             return error.reason
 
     results = dict(zip((each.id for each in devices), await asyncio.gather(*map(read, devices)), strict=True))
-    await record_states(
-        household_id, {key: each.state for key, each in results.items() if isinstance(each, Reading)}, began
-    )
+    if snapshot.keeps_readings:
+        states = {key: each.state for key, each in results.items() if isinstance(each, Reading)}
+        await record_states(household_id, states, began)
     return results
 
 

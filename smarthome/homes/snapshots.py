@@ -26,6 +26,7 @@ class Snapshot:
     is_demo: bool
     has_a_door: bool  # counting hidden ones, which a scene can still open
     needs_sync: bool  # its devices were never listed, or are still the demo's
+    keeps_readings: bool = True  # a dry run's are not cached or announced, so that they set off no trigger
     derived: dict[object, Any] = field(default_factory=dict, repr=False)
 
     def has(self, service: str) -> bool:
