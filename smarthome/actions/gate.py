@@ -73,8 +73,7 @@ def wave_of(context: Context, position: int, request: Request) -> object:
 
 async def run_wave(context: Context, requests: list[Request], hold: timedelta | None) -> list[Call]:
     planned = await plan(context, requests)
-    due = [[step for step in each.steps if step.status == "planned"] for each in planned]
-    for step in itertools.chain(*due):
+    for step in (step for each in planned for step in each.steps if step.status == "planned"):
         step.status = "waiting" if hold else "unknown"
     calls = [call_for(context, each, hold or APPROVAL_WINDOW) for each in planned]
     await records.record_intent(calls)
@@ -83,9 +82,7 @@ async def run_wave(context: Context, requests: list[Request], hold: timedelta | 
         landed = [call for call, _ in flying]
         for call, steps in zip(landed, ended, strict=True):
             settle(call, steps)
-        await save_eventually(
-            lambda: records.record_outcomes(context.actor.household.pk, landed, [*itertools.chain(*due)])
-        )
+        await save_eventually(lambda: records.record_outcomes(landed))
         readback.schedule(context.snapshot, landed)
     for call in calls:
         await records.announce_call(call)

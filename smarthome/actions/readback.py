@@ -16,9 +16,8 @@ from smarthome.actions import records
 from smarthome.actions.models import Call
 from smarthome.actions.steps import Step
 from smarthome.core.background import spawn
-from smarthome.core.database import database_step
 from smarthome.homes.quota import Purpose
-from smarthome.homes.readings import Reading, cached_readings, read_devices
+from smarthome.homes.readings import Reading, load_readings, read_devices
 from smarthome.homes.snapshots import Snapshot
 
 DEMO_PACE = 0.05  # the simulator has no motors to wait for
@@ -55,7 +54,7 @@ async def read_back(snapshot: Snapshot, call: Call, open_steps: dict[int, Step],
 
 async def undisturbed_states(snapshot: Snapshot, device_ids: list[str], sent: datetime) -> dict[str, State]:
     """A device that has had a later command can no longer speak for this one, which stays "sent"."""
-    cached = await database_step(cached_readings)(snapshot.household.pk, device_ids)
+    cached = await load_readings(snapshot.household.pk, device_ids)
     devices = [
         snapshot.home.by_id[key] for key, each in cached.items() if not each.commanded_at or each.commanded_at <= sent
     ]

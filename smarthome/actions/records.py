@@ -1,6 +1,8 @@
 """Writing calls to the log, and telling open pages."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from uuid import UUID
 
 from django.db import transaction
@@ -8,25 +10,31 @@ from django.db import transaction
 from smarthome.actions.models import Call
 from smarthome.actions.steps import Step
 from smarthome.core import live
-from smarthome.core.database import database_step
+from smarthome.core.database import SharedStep, database_step, update_all
 from smarthome.homes.readings import cached_readings, note_commands
 
 CHANGING_FIELDS = ["record", "refusal", "in_flight_since", "waits_until", "decided_by"]
 
 
-@database_step
-def record_intent(calls: Sequence[Call]) -> None:
+@SharedStep
+def record_intent(waves: list[list[Call]]) -> list[None]:
     """Nothing is sent unless this succeeds."""
-    Call.objects.bulk_create(calls)
+    Call.objects.bulk_create(chain(*waves))
+    return [None] * len(waves)
 
 
-@database_step
+@SharedStep
 @transaction.atomic
-def record_outcomes(household_id: int, calls: Sequence[Call], carried_out: Sequence[Step]) -> None:
+def record_outcomes(waves: list[list[Call]]) -> list[None]:
+    calls = list(chain(*waves))
+    carried_out: defaultdict[int, list[Step]] = defaultdict(list)
     for call in calls:
         call.in_flight_since = None
-        call.save(update_fields=["record", "refusal", "in_flight_since"])
-    note_effects(household_id, carried_out)
+        carried_out[call.household_id] += [step for step in call.steps if step.status != "waiting"]
+    update_all(calls, ["record", "refusal", "in_flight_since"])
+    for household_id, steps in carried_out.items():
+        note_effects(household_id, steps)
+    return [None] * len(waves)
 
 
 def note_effects(household_id: int, carried_out: Sequence[Step]) -> None:

@@ -2,7 +2,6 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 
 from smarthome.accounts.actors import Actor, Via, actor_with_token
-from smarthome.core.database import database_step
 
 
 class TokenRequest(HttpRequest):
@@ -11,4 +10,4 @@ class TokenRequest(HttpRequest):
 
 class Token(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
-        return await database_step(actor_with_token)(token, Via.API)
+        return await actor_with_token(token, Via.API)

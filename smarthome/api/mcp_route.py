@@ -14,7 +14,7 @@ from django.http.request import split_domain_port, validate_host
 from smarthome.accounts.actors import Via, actor_with_token
 from smarthome.accounts.sockets import is_our_page
 from smarthome.core.asgi import App, Message, Receive, Send
-from smarthome.core.database import STORAGE_FAULT, database_step
+from smarthome.core.database import STORAGE_FAULT
 
 PATHS = ("/mcp", "/mcp/")
 
@@ -35,7 +35,7 @@ async def admit(scope: Message, receive: Receive, send: Send) -> None:
         return await refuse(send, 403, "Pages from other sites may not use this server.")
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     try:
-        actor = await database_step(actor_with_token)(secret.strip(), Via.MCP) if scheme.lower() == "bearer" else None
+        actor = await actor_with_token(secret.strip(), Via.MCP) if scheme.lower() == "bearer" else None
     except DatabaseError:
         return await refuse(send, 503, str(STORAGE_FAULT))
     if actor is None:

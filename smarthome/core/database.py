@@ -3,18 +3,28 @@
 import asyncio
 import contextvars
 import functools
-from collections.abc import Awaitable, Callable
+import logging
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from contextlib import suppress
+from typing import Generic, ParamSpec, TypeVar
 
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import Model
 
 from devctl.notes import note
+from smarthome.core.background import spawn
 
 P = ParamSpec("P")
+A = TypeVar("A")
 T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+RETRY_EVERY = 1.0  # seconds
 
 STORAGE_FAULT = note("The server cannot save right now, so it sends nothing new. Its disk may be full.")
+
+LARGEST_BATCH = 100
 
 # These threads keep their connections. SQLite has one writer, so a second thread would only wait for the first.
 THREADS = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, thread_name_prefix="database")
@@ -34,3 +44,66 @@ def database_step(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
         return await asyncio.get_running_loop().run_in_executor(THREADS, in_context)
 
     return step
+
+
+def update_all(rows: Sequence[Model], fields: list[str]) -> None:
+    """Write `fields` of rows that exist. An upsert is ten times cheaper than the CASE that `bulk_update` builds."""
+    manager = type(rows[0])._default_manager
+    manager.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+
+
+class SharedStep(Generic[A, T]):
+    """A step that callers share when they arrive together, so that a crowd costs one query and one commit.
+
+    The function takes a list and returns a result, or an exception to raise, for each item. If it writes, it is
+    atomic. Nobody waits for a batch to fill: a lone caller goes at once.
+    """
+
+    def __init__(self, function: Callable[[list[A]], Sequence[T | Exception]]) -> None:
+        self.step = database_step(function)
+        self.waiting: list[tuple[A, asyncio.Future[T]]] = []
+        self.worker: asyncio.Task[None] | None = None
+
+    async def __call__(self, item: A) -> T:
+        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self.waiting.append((item, result))
+        if self.worker is None or self.worker.done():
+            self.worker = asyncio.create_task(self.work(), context=contextvars.Context())
+        return await result
+
+    async def work(self) -> None:
+        while self.waiting:
+            batch, self.waiting = self.waiting[:LARGEST_BATCH], self.waiting[LARGEST_BATCH:]
+            for (_, future), outcome in zip(batch, await self.run([item for item, _ in batch]), strict=True):
+                if future.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    future.set_exception(outcome)
+                else:
+                    future.set_result(outcome)
+
+    async def run(self, items: list[A]) -> Sequence[T | Exception]:
+        try:
+            return await self.step(items)
+        except Exception as error:
+            if len(items) == 1:
+                return [error]
+        # One caller's fault must not fail the others.
+        return [outcome for item in items for outcome in await self.run([item])]
+
+
+async def save_eventually(save: Callable[[], Awaitable[T]]) -> T | None:
+    """For what has already happened, where an error would be taken to mean that it had not. None means not yet."""
+
+    async def keep_trying() -> T:
+        while True:
+            await asyncio.sleep(RETRY_EVERY)
+            with suppress(InterfaceError, OperationalError):
+                return await save()
+
+    try:
+        return await save()
+    except (InterfaceError, OperationalError) as error:
+        log.error("An outcome is waiting to be saved: %s", error)
+        spawn(keep_trying())
+        return None
