@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from smarthome.homes import webhooks
+
+urlpatterns = [path("webhooks/switchbot/<slug:secret>", webhooks.receive, name="webhook")]

@@ -1,0 +1,92 @@
+"""The activity log: who did what, through which interface, and how it ended."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from uuid import UUID
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.vary import vary_on_headers
+
+from smarthome.accounts.access import for_everyone
+from smarthome.accounts.actors import Actor, Via
+from smarthome.actions.approvals import visible_calls
+from smarthome.actions.models import Call
+from smarthome.actions.receipts import Line, lines_of
+from smarthome.core.notes import say
+
+PER_PAGE = 30
+LINES_SHOWN = 8
+UNREMARKABLE = ("confirmed", "sent", "read", "done", "skipped")
+
+
+class Filters(forms.Form):
+    person = forms.TypedChoiceField(label=gettext_lazy("Person"), required=False, coerce=int)
+    via = forms.ChoiceField(label=gettext_lazy("Interface"), required=False)
+    # The last call of the page before. Counting rows to skip would get slower with every page.
+    before = forms.DateTimeField(required=False)
+    call = forms.UUIDField(required=False)
+
+    def __init__(self, actor: Actor, request: HttpRequest) -> None:
+        super().__init__(request.GET, label_suffix="")
+        people = actor.household.people.order_by("username").values_list("pk", "username")
+        known = people.filter(pk=actor.person.pk) if actor.person.is_guest else people
+        self.fields["person"].choices = [("", _("Everyone")), *known]  # type: ignore[attr-defined]
+        self.fields["via"].choices = [("", _("Every interface")), *Via.choices]  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Entry:
+    call: Call
+    refusal: str
+    lines: list[Line]
+    total: int  # of lines, shown or not
+    was_approved: bool
+
+    @property
+    def day(self) -> date:
+        return timezone.localdate(self.call.created)
+
+
+def entry_of(call: Call) -> Entry:
+    """In a long call, whatever went wrong comes first."""
+    lines = sorted(lines_of(call), key=lambda line: line.status in UNREMARKABLE)
+    was_approved = bool(call.decided_by) and all(line.status != "declined" for line in lines)
+    return Entry(call, say(call.reason) if call.reason else "", lines[:LINES_SHOWN], len(lines), was_approved)
+
+
+def matching(actor: Actor, person: int | None, via: str, before: datetime | None, call: UUID | None) -> QuerySet[Call]:
+    calls = visible_calls(actor)
+    if person:
+        calls = calls.filter(person=person)
+    if via:
+        calls = calls.filter(via=via)
+    if before and call:  # calls that were made together can share an instant
+        calls = calls.filter(created__lte=before).exclude(created=before, pk__gte=call)
+    return calls.order_by("-created", "-pk")
+
+
+@vary_on_headers("HX-Request")
+@for_everyone
+def activity(request: HttpRequest, actor: Actor) -> HttpResponse:
+    filters = Filters(actor, request)
+    calls = list(matching(actor, **filters.cleaned_data)[: PER_PAGE + 1]) if filters.is_valid() else []
+    chosen = {name: value for name in ("person", "via") if (value := filters.cleaned_data.get(name))}
+    context = {
+        "filters": filters,
+        "entries": [*map(entry_of, calls[:PER_PAGE])],
+        "is_filtered": bool(chosen or filters.errors),
+        "is_newest": "before" not in request.GET,
+        "newest": reverse("activity", query=chosen),
+    }
+    if len(calls) > PER_PAGE:
+        last = calls[PER_PAGE - 1]
+        context["older"] = reverse("activity", query=chosen | {"before": last.created.isoformat(), "call": last.pk})
+    is_partial = "HX-Request" in request.headers
+    return render(request, "actions/activity_list.html" if is_partial else "actions/activity.html", context)

@@ -1,0 +1,145 @@
+"""What the Home page says of each device: what is known, how well it is known, and how its last command ended."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+from django.utils.text import capfirst
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from devctl.devices import Device, State
+from devctl.switchbot.catalog import has_status
+from smarthome.accounts.actors import Actor
+from smarthome.actions.approvals import visible_calls
+from smarthome.actions.gate import APPROVAL_WINDOW
+from smarthome.actions.models import Call
+from smarthome.actions.receipts import LABELS, Line, lines_of
+from smarthome.actions.registry import functions_of
+from smarthome.actions.wording import describe_age, describe_state
+from smarthome.core.notes import say
+from smarthome.homes.readings import Reading, cached_readings
+from smarthome.homes.snapshots import Snapshot
+from smarthome.pages.controls import Control, main_control
+
+OLD_AFTER = timedelta(minutes=1)
+RECENT_CALLS = 20
+ICONS = {
+    "light": "lightbulb", "plug": "plug", "relay": "toggle-left", "bot": "pointer", "curtain": "blinds",
+    "blind": "blinds", "shade": "blinds", "lock": "key-round", "garage": "warehouse", "aircon": "air-vent",
+    "thermostat": "heater", "fan": "fan", "humidifier": "droplets", "purifier": "wind", "vacuum": "bot", "tv": "tv",
+    "speaker": "speaker", "player": "disc", "projector": "projector", "appliance": "power", "scene": "sparkles",
+    "sensor": "gauge", "hub": "router", "camera": "cctv", "keypad": "grip", "button": "circle-dot", "other": "box",
+    "unknown": "box",
+}  # fmt: skip
+DOOR_FACTS = ("lock", "door")  # a door can be locked and stand open, so neither is told as part of the other
+SECURE = ("locked", "closed")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    call_id: UUID
+    status: str
+    what: str = ""
+    remark: str = ""
+    expected: State = field(default_factory=dict)  # of a command that is not read back yet
+
+    @property
+    def label(self) -> str:
+        return str(LABELS[self.status])
+
+
+@dataclass(frozen=True)
+class Card:
+    device: Device
+    state: State
+    doors: list[tuple[str, bool]]  # each fact, and whether it is the secure one
+    facts: str
+    caveat: str
+    main: Control | None
+    outcome: Outcome | None
+
+    @property
+    def power(self) -> object:
+        return self.state.get("power")
+
+    @property
+    def is_on(self) -> bool:
+        return self.power == "on" or self.state.get("activity") == "cleaning"
+
+
+def cards_of(actor: Actor, snapshot: Snapshot, devices: Sequence[Device]) -> list[Card]:
+    """Two queries, however many devices there are."""
+    everything = len(devices) == len(snapshot.home.devices)
+    readings = cached_readings(actor.household.pk, None if everything else [each.id for each in devices])
+    outcomes = recent_outcomes(actor, {each.id for each in devices})
+    functions = functions_of(actor.household)
+    mains = snapshot.once(
+        ("main controls", get_language()),
+        lambda: {each.id: main_control(functions, each) for each in snapshot.home.devices},
+    )
+    return [card_of(each, readings.get(each.id, Reading()), mains[each.id], outcomes.get(each.id)) for each in devices]
+
+
+def card_of(device: Device, reading: Reading, main: Control | None, outcome: Outcome | None) -> Card:
+    state = reading.state
+    doors = [(capfirst(describe_state(state, key)), state[key] in SECURE) for key in DOOR_FACTS if key in state]
+    facts = describe_state({key: value for key, value in state.items() if key not in DOOR_FACTS})
+    return Card(device, state, doors, facts[:1].upper() + facts[1:], caveat_of(device, reading), main, outcome)
+
+
+def caveat_of(device: Device, reading: Reading) -> str:
+    """Whatever makes the facts less than a fresh reading."""
+    if device.infrared:
+        return _("Last sent by infrared") if reading.state else _("Infrared, so its state is not known")
+    if device.family == "scene":
+        return ""
+    if not reading.state and (reading.read_at or not has_status(device)):
+        return device.type
+    if reading.read_at is None:
+        return _("Reported, but not read yet") if reading.state else _("Not read yet")
+    if reading.commanded_at and reading.commanded_at > reading.read_at:
+        return _("Read before the last command")
+    age = timezone.now() - reading.read_at
+    return _("Read %(age)s") % {"age": describe_age(int(age.total_seconds()))} if age >= OLD_AFTER else ""
+
+
+def recent_outcomes(actor: Actor, device_ids: set[str]) -> dict[str, Outcome]:
+    """From the record, so that every tab says the same, and a reload forgets no approval."""
+    recent = visible_calls(actor).filter(created__gt=timezone.now() - APPROVAL_WINDOW).exclude(function="get_status")
+    outcomes: dict[str, Outcome] = {}
+    for call in recent.order_by("-created")[:RECENT_CALLS]:
+        wanted = device_ids - outcomes.keys()
+        match call.reason, call.arguments:
+            case reason, {"devices": [str(key)]} if reason and key in wanted:
+                outcomes[key] = Outcome(call.pk, "refused", remark=say(reason))
+            case _ if any(step.get("device") in wanted for step in call.record):
+                outcomes |= {
+                    line.step.device: outcome_of(call, line)
+                    for line in lines_of(call)
+                    if line.step.device in wanted and line.status not in ("skipped", "read")
+                }
+    return outcomes
+
+
+def outcome_of(call: Call, line: Line) -> Outcome:
+    expected = line.step.outcome if line.status in ("sending", "sent") else {}
+    return Outcome(call.pk, line.status, line.what, line.remark, expected)
+
+
+def by_floor_and_room(cards: Sequence[Card]) -> list[tuple[str, list[tuple[str, list[Card]]]]]:
+    """Named places in order, then what has no place, then scenes."""
+    floors: defaultdict[str, defaultdict[str, list[Card]]] = defaultdict(lambda: defaultdict(list))
+    for card in sorted(cards, key=place_of):
+        device = card.device
+        room = device.room or (_("Scenes") if device.family == "scene" else _("No room yet"))
+        floors[device.floor][room].append(card)
+    return [(floor, list(rooms.items())) for floor, rooms in floors.items()]
+
+
+def place_of(card: Card) -> tuple[object, ...]:
+    device = card.device
+    return not device.floor, device.floor.casefold(), not device.room, device.room.casefold(), device.family == "scene"

@@ -1,0 +1,137 @@
+"""A device's buttons and sliders, worked out from the functions that suit it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from devctl.devices import Device, State
+from devctl.functions import Function, Functions
+from smarthome.actions.wording import describe_settings, switch, word
+
+LABELS = {
+    "power": gettext_lazy("Power"), "action": gettext_lazy("Action"), "press": gettext_lazy("Action"),
+    "devices": gettext_lazy("Action"), "brightness": gettext_lazy("Brightness"), "color": gettext_lazy("Colour"),
+    "color_temperature": gettext_lazy("Warm to cool"), "position": gettext_lazy("How far open"),
+    "temperature": gettext_lazy("Temperature"), "mode": gettext_lazy("Mode"), "fan": gettext_lazy("Fan speed"),
+    "speed": gettext_lazy("Speed"), "swing": gettext_lazy("Swing"), "night_light": gettext_lazy("Night light"),
+    "humidity": gettext_lazy("Target humidity"), "level": gettext_lazy("Level"),
+    "child_lock": gettext_lazy("Child lock"), "suction": gettext_lazy("Suction"), "mop": gettext_lazy("Mop"),
+    "channel": gettext_lazy("Channel"), "station": gettext_lazy("Station"), "volume": gettext_lazy("Volume"),
+    "button": gettext_lazy("Learned button"),
+}  # fmt: skip
+UNITS = {
+    "brightness": "%",
+    "position": "%",
+    "speed": "%",
+    "humidity": "%",
+    "temperature": "°C",
+    "color_temperature": "K",
+}
+READINGS = {"temperature": "target_temperature", "humidity": "target_humidity"}  # where the names differ
+STRIDES = {"brightness_step": 20, "color_temperature": 100}
+ONLY_TRUE = ("press", "swing", "mop")
+ON_A_CARD = ("press", "power", "action", "devices")  # a card shows the first of these that its device has
+MOST_BUTTONS, MOST_NOTCHES = 4, 100  # a longer range of numbers is a slider, and a longer one still is typed
+
+
+@dataclass(frozen=True)
+class Button:
+    value: str
+    label: str
+    is_current: bool = False
+
+
+@dataclass(frozen=True)
+class Control:
+    name: str  # "function:setting", which is the form field that it sends
+    setting: str
+    kind: Literal["buttons", "range", "number", "text"] = "buttons"
+    buttons: tuple[Button, ...] = ()
+    low: float = 0
+    high: float = 0
+    stride: float = 1
+    value: object = None
+
+    @property
+    def label(self) -> str:
+        setting = self.setting.removesuffix("_step")
+        return str(LABELS.get(setting, setting))
+
+    @property
+    def unit(self) -> str:
+        return UNITS.get(self.setting, "")
+
+
+def settings_of(functions: Functions, device: Device) -> dict[str, Function]:
+    """Each setting once, under the first function that has it."""
+    found: dict[str, Function] = {}
+    for name, offered in functions.offered(device).items():
+        for setting in functions[name].parameters["properties"]:
+            if setting in offered:
+                found.setdefault(setting, functions[name])
+    return found
+
+
+def controls_of(functions: Functions, device: Device, state: State) -> list[Control]:
+    settings = settings_of(functions, device)
+    return [
+        showing(control_for(function, device, setting), state)
+        for setting, function in settings.items()
+        if not (setting.endswith("_step") and setting.removesuffix("_step") in settings.keys() & UNITS.keys())
+    ]
+
+
+def main_control(functions: Functions, device: Device) -> Control | None:
+    """The one or two buttons that fit on a card."""
+    settings = settings_of(functions, device)
+    setting = next((each for each in ON_A_CARD if each in settings), None)
+    if setting is None:
+        return None
+    control = control_for(settings[setting], device, setting)
+    return replace(control, buttons=control.buttons[:2])
+
+
+def showing(control: Control, state: State) -> Control:
+    value = state.get(READINGS.get(control.setting, control.setting))
+    buttons = tuple(Button(each.value, each.label, each.value == str(value).lower()) for each in control.buttons)
+    return replace(control, value=value, buttons=buttons)
+
+
+def control_for(function: Function, device: Device, setting: str) -> Control:
+    control = Control(f"{function.name}:{setting}", setting)
+    if buttons := buttons_for(function, device, setting):
+        return replace(control, buttons=tuple(Button(value, label) for value, label in buttons.items()))
+    match function.parameters["properties"][setting]:
+        case {"minimum": low, "maximum": high, "type": kind}:
+            stride = STRIDES.get(setting, 1 if kind == "integer" else 0.5)
+            slides = (high - low) / stride <= MOST_NOTCHES
+            return replace(control, kind="range" if slides else "number", low=low, high=high, stride=stride)
+    return replace(control, kind="text")
+
+
+def buttons_for(function: Function, device: Device, setting: str) -> dict[str, str]:
+    """Value -> label, or nothing for a setting that is not a short list of choices."""
+    choices = function.controller.choices(device, setting) if function.controller else ()
+    if setting == "devices":
+        return {"": _("Run")}
+    if setting == "station":  # a station has several names, and needs one button
+        first = {channel: name for name, channel in reversed(device.options.stations.items())}
+        return {first[channel]: first[channel] for channel in sorted(first)}
+    if setting == "button":
+        return {each: each for each in choices}
+    if choices:
+        return {each: capfirst(word(each)) for each in choices}
+    if setting in ONLY_TRUE:
+        return {"true": capfirst(describe_settings({setting: True}))}
+    if setting.endswith("_step"):
+        steps = (-STRIDES.get(setting, 1), STRIDES.get(setting, 1))
+        return {str(each): capfirst(describe_settings({setting: each})) or f"{each:+}" for each in steps}
+    match function.parameters["properties"][setting]:
+        case {"type": "boolean"}:
+            return {"true": capfirst(switch(True)), "false": capfirst(switch(False))}
+        case {"type": "integer", "minimum": low, "maximum": high} if high - low < MOST_BUTTONS:
+            return {str(each): str(each) for each in range(low, high + 1)}
+    return {}

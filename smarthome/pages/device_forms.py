@@ -1,0 +1,198 @@
+"""What an owner can say about a device, as people type it."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from devctl.controllers.base import pick
+from devctl.devices import Json
+from devctl.notes import Refusal
+from devctl.text import clip, fold
+from smarthome.core.notes import say
+from smarthome.homes.editing import checked_aliases, checked_name
+from smarthome.homes.models import KnownDevice
+
+COMMAS = re.compile("[,，、､]")
+EQUALS = re.compile("[=＝]")
+MOST_BUTTONS, MOST_PRESSES, MOST_STATIONS, LAST_CHANNEL = 50, 10, 200, 9999
+LONGEST_LIST = 5_000  # characters
+MAY_OPEN_A_DOOR = ("bot", "relay")
+NOTHING_TO_COMMAND = ("sensor", "hub", "camera", "keypad", "button", "other", "unknown")
+
+
+@contextmanager
+def as_form_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise forms.ValidationError(say(refusal.reason)) from None
+
+
+class NameField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        with as_form_error():
+            return checked_name(super().to_python(value) or "")
+
+
+def names_in(text: str) -> list[str]:
+    with as_form_error():
+        return [name for each in COMMAS.split(text) if (name := checked_name(each))]
+
+
+class RowForm(forms.Form):
+    """One device's line in the editor."""
+
+    room = NameField(required=False)
+    floor = NameField(required=False)
+    aliases = forms.CharField(required=False, max_length=LONGEST_LIST)
+    hidden = forms.BooleanField(required=False)
+
+    def __init__(self, row: KnownDevice, data: Any = None, *, suggestion: str = "", insist: bool = False) -> None:
+        door = {True: "yes", False: "no", None: ""}[row.options.get("needs_approval")]
+        initial = {"room": suggestion or row.room, "floor": row.floor, "aliases": ", ".join(row.aliases)}
+        super().__init__(data, prefix=str(row.pk), initial=initial | {"hidden": row.hidden, "door": door})
+        self.row, self.suggestion = row, suggestion
+        if row.family in MAY_OPEN_A_DOOR:
+            self.fields["door"] = forms.ChoiceField(
+                choices=[("yes", _("Yes")), ("no", _("No"))],
+                required=insist,
+                error_messages={"required": _("Say whether it opens a door.")},
+            )
+
+    def clean_aliases(self) -> list[str]:
+        with as_form_error():
+            return checked_aliases(COMMAS.split(self.cleaned_data["aliases"]))
+
+    def edits(self) -> Json:
+        edits = {name: self.cleaned_data[name] for name in self.changed_data}
+        if door := edits.pop("door", ""):
+            edits["options"] = self.row.options | {"needs_approval": door == "yes"}
+        return edits
+
+
+def switch_field(label: Any, help_text: Any) -> forms.BooleanField:
+    return forms.BooleanField(required=False, label=label, help_text=help_text)
+
+
+def list_field(label: Any, help_text: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": 6, "spellcheck": "false"})
+    return forms.CharField(required=False, max_length=LONGEST_LIST, label=label, help_text=help_text, widget=widget)
+
+
+class OptionsForm(forms.Form):
+    needs_approval = switch_field(
+        gettext_lazy("Ask for approval first"),
+        gettext_lazy("Every command waits until an owner or member approves it. Use this if it opens a door."),
+    )
+    in_everything = switch_field(
+        gettext_lazy("Include it in “everything”"),
+        gettext_lazy("“Turn everything off” and a room's name will switch it too. Leave this off for a fridge."),
+    )
+    safe_scene = switch_field(
+        gettext_lazy("This scene opens no door"),
+        gettext_lazy("In a home with a lock or garage, a scene waits for approval until you say so."),
+    )
+    toggle_only = switch_field(
+        gettext_lazy("Its remote has one power button"),
+        gettext_lazy("“Off” may then switch it on, so “everything off” skips it."),
+    )
+    buttons = list_field(
+        gettext_lazy("Learned buttons"),
+        gettext_lazy(
+            "One to a line, spelt exactly as in the SwitchBot app. For a sequence: Night light = MODE, MODE, MODE"
+        ),
+    )
+    on_button = NameField(
+        required=False,
+        label=gettext_lazy("Button for “on”"),
+        help_text=gettext_lazy("One of the names above, or blank for the standard command."),
+    )
+    off_button = NameField(required=False, label=gettext_lazy("Button for “off”"))
+    stations = list_field(
+        gettext_lazy("TV stations"), gettext_lazy("One channel to a line, with its names first: NHK, NHK総合 = 1")
+    )
+
+    def __init__(self, row: KnownDevice, data: Any = None) -> None:
+        stations = row.options.get("stations", {})
+        texts = {"buttons": buttons_text(row.options.get("buttons", {})), "stations": stations_text(stations)}
+        super().__init__(data, initial=row.options | texts, label_suffix="")
+        self.fields = {name: self.fields[name] for name in options_of(row)}
+
+    def clean_buttons(self) -> dict[str, list[str]]:
+        buttons: dict[str, list[str]] = {}
+        for line in lines_in(self.cleaned_data["buttons"]):
+            left, *right = EQUALS.split(line, maxsplit=1)
+            names, presses = names_in(left), names_in(right[0] if right else left)
+            if len(names) != 1 or not presses:
+                raise fault_in(line, _("Write one name, or a name, “=” and the buttons to press."))
+            if len(presses) > MOST_PRESSES:
+                raise fault_in(line, _("A sequence can have at most %(limit)s presses.") % {"limit": MOST_PRESSES})
+            if pick(names[0], list(buttons)):
+                raise fault_in(line, _("That name is already used."))
+            buttons[names[0]] = presses
+            if len(buttons) > MOST_BUTTONS:
+                raise forms.ValidationError(_("A remote can have at most %(limit)s buttons.") % {"limit": MOST_BUTTONS})
+        return buttons
+
+    def clean_stations(self) -> dict[str, int]:
+        stations: dict[str, int] = {}
+        taken: dict[str, int] = {}
+        for line in lines_in(self.cleaned_data["stations"]):
+            left, *right = EQUALS.split(line, maxsplit=1)
+            names, number = names_in(left), unicodedata.normalize("NFKC", "".join(right)).strip()
+            if not (names and number.isdecimal() and len(number) < 10 and 1 <= int(number) <= LAST_CHANNEL):
+                raise fault_in(line, _("Write names, “=” and a channel from 1 to %(last)s.") % {"last": LAST_CHANNEL})
+            if any(taken.setdefault(fold(name), int(number)) != int(number) for name in names):
+                raise fault_in(line, _("That name is already used."))
+            stations |= dict.fromkeys(names, int(number))
+        if len(stations) > MOST_STATIONS:
+            raise forms.ValidationError(_("A TV can have at most %(limit)s station names.") % {"limit": MOST_STATIONS})
+        return stations
+
+    def clean(self) -> Json:
+        options = self.cleaned_data
+        for field in ("on_button", "off_button"):
+            if options.get(field) and "buttons" in options:
+                options[field] = pick(options[field], list(options["buttons"]))
+                if options[field] is None:
+                    self.add_error(field, _("That is not one of the learned buttons."))
+        return options
+
+
+def options_of(row: KnownDevice) -> list[str]:
+    """Those that would change anything for this device. Opening a lock or a garage always needs approval."""
+    commandable = row.infrared or row.family not in NOTHING_TO_COMMAND
+    applies = {
+        "needs_approval": commandable and row.family != "lock",
+        "in_everything": row.family in ("plug", *MAY_OPEN_A_DOOR),
+        "safe_scene": row.family == "scene",
+        **dict.fromkeys(("toggle_only", "buttons", "on_button", "off_button"), row.infrared),
+        "stations": row.family == "tv",
+    }
+    return [name for name, it_does in applies.items() if it_does]
+
+
+def lines_in(text: str) -> list[str]:
+    return [line for each in text.removeprefix("\ufeff").splitlines() if (line := each.strip())]
+
+
+def fault_in(line: str, advice: str) -> forms.ValidationError:
+    return forms.ValidationError(_("“%(line)s”: %(advice)s") % {"line": clip(line), "advice": advice})
+
+
+def buttons_text(buttons: dict[str, list[str]]) -> str:
+    return "\n".join(name if each == [name] else f"{name} = {', '.join(each)}" for name, each in buttons.items())
+
+
+def stations_text(stations: dict[str, int]) -> str:
+    names = defaultdict(list)
+    for name, channel in stations.items():
+        names[channel].append(name)
+    return "\n".join(f"{', '.join(names[channel])} = {channel}" for channel in sorted(names))

@@ -1,0 +1,106 @@
+"""The device editor."""
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from devctl.notes import Refusal
+from devctl.rooms import suggest_rooms
+from devctl.stations import TOKYO_STATIONS
+from devctl.text import fold
+from smarthome.accounts.access import for_owners
+from smarthome.accounts.actors import Actor
+from smarthome.core.notes import say
+from smarthome.homes.discovery import ready_snapshot, sync_devices
+from smarthome.homes.editing import edit_devices
+from smarthome.homes.models import Account, KnownDevice
+from smarthome.pages.device_forms import OptionsForm, RowForm, options_of, stations_text
+
+PER_PAGE = 100  # of six fields each, which keeps a page within Django's limit of 1,000
+
+
+@for_owners
+async def editor(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """With `?guided`, it is the second step of the set-up."""
+    try:
+        await ready_snapshot(actor.household)
+    except Refusal as refusal:
+        messages.error(request, say(refusal.reason))
+    return await sync_to_async(edit_page)(request, actor)
+
+
+def edit_page(request: HttpRequest, actor: Actor) -> HttpResponse:
+    guided = "guided" in request.GET
+    rows = list(KnownDevice.objects.filter(household=actor.household).order_by("pk"))
+    present = [row for row in rows if not row.absent]
+    page = Paginator(matching(present, request.GET.get("q", "")), PER_PAGE).get_page(request.GET.get("page"))
+    suggestions = suggest_rooms(row.as_device() for row in present)
+    if request.method == "POST":
+        shown = set(request.POST.getlist("row"))
+        forms = [RowForm(row, request.POST, insist=guided) for row in rows if str(row.pk) in shown]
+        if all(form.is_valid() for form in forms):
+            edit_devices(actor.household, {form.row.key: form.edits() for form in forms if form.has_changed()})
+            return next_step(actor, page) if guided else saved(request)
+    else:
+        offered = suggestions if guided or "suggest" in request.GET else {}
+        forms = [RowForm(row, suggestion=offered.get(row.key, "")) for row in page]
+    context = {
+        "page": page,
+        "forms": [(form, bool(options_of(form.row))) for form in forms],
+        "has_errors": any(form.errors for form in forms),
+        "suggestions": sum(row.key in suggestions for row in page),
+        "absent": [row for row in rows if row.absent],
+        "rooms": sorted({row.room for row in present} - {""}),
+        "floors": sorted({row.floor for row in present} - {""}),
+    }
+    return render(request, "pages/setup_rooms.html" if guided else "pages/devices.html", context)
+
+
+def matching(rows: list[KnownDevice], search: str) -> list[KnownDevice]:
+    wanted = fold(search)
+    return [row for row in rows if not wanted or wanted in fold(" ".join([row.name, row.room, *row.aliases]))]
+
+
+def saved(request: HttpRequest) -> HttpResponse:
+    messages.success(request, _("Saved."))
+    query = request.GET.copy()
+    query.pop("suggest", None)  # or a room that was just cleared would be filled in again
+    return redirect(reverse("devices", query=query))
+
+
+def next_step(actor: Actor, page: Page[KnownDevice]) -> HttpResponse:
+    if page.has_next():
+        return redirect(reverse("devices", query={"guided": 1, "page": page.next_page_number()}))
+    Account.objects.filter(household=actor.household).update(rooms_confirmed=True)
+    return redirect("setup")
+
+
+@require_POST
+@for_owners
+async def sync(request: HttpRequest, actor: Actor) -> HttpResponse:
+    try:
+        await sync_devices(actor.household)
+    except Refusal as refusal:
+        messages.error(request, say(refusal.reason))
+    else:
+        messages.success(request, _("The list of devices is up to date."))
+    return redirect("devices")
+
+
+@for_owners
+def options(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    row = get_object_or_404(KnownDevice, household=actor.household, pk=pk)
+    typed, wants_the_preset = request.POST.dict(), "tokyo" in request.POST
+    if wants_the_preset:  # shown for editing, along with whatever else was typed, and not yet saved
+        typed["stations"] = stations_text(TOKYO_STATIONS)
+    form = OptionsForm(row, typed if request.method == "POST" else None)
+    if form.is_valid() and not wants_the_preset:
+        edit_devices(actor.household, {row.key: {"options": row.options | form.cleaned_data}})
+        messages.success(request, _("Saved."))
+        return redirect("device-options", pk)
+    return render(request, "pages/device_options.html", {"row": row, "form": form})

@@ -1,0 +1,139 @@
+"""The Home page, and one device's controls wherever they are shown."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+
+from asgiref.sync import sync_to_async
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from devctl.devices import Device, Json
+from devctl.notes import Refusal
+from smarthome.accounts.access import for_everyone
+from smarthome.accounts.actors import Actor
+from smarthome.actions import gate
+from smarthome.actions.registry import functions_of
+from smarthome.actions.steps import Request
+from smarthome.actions.wording import listed
+from smarthome.core.notes import say, sentences
+from smarthome.homes import quota
+from smarthome.homes.discovery import ready_snapshot
+from smarthome.homes.models import FRESH_FOR
+from smarthome.homes.snapshots import Snapshot, load_snapshot, snapshot_of
+from smarthome.pages import refreshing
+from smarthome.pages.cards import ICONS, by_floor_and_room, cards_of
+from smarthome.pages.controls import controls_of
+
+
+@require_safe
+@for_everyone
+async def home(request: HttpRequest, actor: Actor) -> HttpResponse:
+    problem = ""
+    try:
+        (await ready_snapshot(actor.household)).cloud()
+    except Refusal as refusal:
+        problem = say(refusal.reason)
+    return await sync_to_async(home_page)(request, actor, problem)
+
+
+def home_page(request: HttpRequest, actor: Actor, problem: str) -> HttpResponse:
+    snapshot = snapshot_of(actor.household)
+    devices = snapshot.home.devices
+    context = {
+        "is_demo": snapshot.is_demo,
+        "problem": problem,
+        "floors": by_floor_and_room(cards_of(actor, snapshot, devices)),
+        "icons": {each.family: ICONS[each.family] for each in devices},
+        "usage": quota.usage_of(actor.household.pk),
+    }
+    return render(request, "pages/home.html", context)
+
+
+def asked_for(snapshot: Snapshot, device_ids: list[str]) -> Sequence[Device]:
+    """Those of the ids that still exist, or every device if none is given."""
+    by_id = snapshot.home.by_id
+    return [by_id[each] for each in dict.fromkeys(device_ids) if each in by_id] if device_ids else snapshot.home.devices
+
+
+@require_safe
+@for_everyone
+def cards(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """From the cache, so a page may ask as often as it likes."""
+    snapshot = snapshot_of(actor.household)
+    context = {
+        "is_demo": snapshot.is_demo,
+        "cards": cards_of(actor, snapshot, asked_for(snapshot, request.GET.getlist("device"))),
+        "usage": quota.usage_of(actor.household.pk),
+    }
+    return render(request, "pages/_update.html", context)
+
+
+def device_in(snapshot: Snapshot, device_id: str) -> Device:
+    if device_id not in snapshot.home.by_id:
+        raise Http404
+    return snapshot.home.by_id[device_id]
+
+
+@require_safe
+@for_everyone
+def device_control(request: HttpRequest, actor: Actor, device_id: str) -> HttpResponse:
+    """A copy that is already on a page says what it has `seen`, and is redrawn only if that has changed."""
+    snapshot, seen = snapshot_of(actor.household), request.GET.get("seen")
+    if seen and device_id not in snapshot.home.by_id:
+        return HttpResponse()
+    (card,) = cards_of(actor, snapshot, [device_in(snapshot, device_id)])
+    digest = hashlib.sha256(repr(card).encode()).hexdigest()[:16]
+    if digest == seen:
+        return HttpResponse(status=204)
+    # Until it is read back, a slider stays where it was put.
+    state = card.state | (card.outcome.expected if card.outcome else {})
+    context = {
+        "card": card,
+        "controls": controls_of(functions_of(actor.household), card.device, state),
+        "digest": digest,
+        "copy": slugify(request.GET.get("copy", "")) or secrets.token_hex(4),  # a page may hold several
+    }
+    return render(request, "pages/_control.html", context)
+
+
+@require_POST
+@for_everyone
+async def command(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """One press of a control. How it ended is in the record, where every open page will find it."""
+    device = device_in(await load_snapshot(actor.household), request.POST.get("device", ""))
+    function, _colon, setting = request.POST.get("control", "").partition(":")
+    if setting not in functions_of(actor.household).offered(device).get(function, ()):
+        return in_words(_("That control has gone. Reload the page."), 400)
+    arguments: Json = {setting: request.POST.get("value", "")} | {"devices": [device.id]}
+    try:
+        await gate.call_directly(actor, Request(function, arguments))
+    except Refusal as refusal:
+        return in_words(say(refusal.reason), 409)
+    return HttpResponse(status=204)
+
+
+@require_POST
+@for_everyone
+async def refresh(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """Read what is stale, and say what could not be."""
+    snapshot, pressed = await load_snapshot(actor.household), "pressed" in request.POST
+    older_than = FRESH_FOR if pressed else refreshing.GOOD_ENOUGH_ON_OPENING
+    try:
+        result = await refreshing.refresh(snapshot, asked_for(snapshot, request.POST.getlist("device")), older_than)
+    except Refusal as refusal:
+        return in_words(say(refusal.reason), 409)
+    told = []
+    if result.failures:
+        names = listed([snapshot.home.by_id[each].name for each in result.failures])
+        told += [_("Could not read %(names)s.") % {"names": names}, *dict.fromkeys(map(say, result.failures.values()))]
+    elif result.left:
+        told.append(_("Some readings are still old. Press Refresh to read more."))
+    return in_words(sentences(told) or (_("Readings are up to date.") if pressed else ""))
+
+
+def in_words(text: str, status: int = 200) -> HttpResponse:
+    return HttpResponse(text, "text/plain; charset=utf-8", status)

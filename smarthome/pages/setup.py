@@ -1,0 +1,35 @@
+"""Three guided steps from the demo to a real home. The second is the device editor."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from smarthome.accounts.access import for_owners
+from smarthome.accounts.actors import Actor
+from smarthome.core.database import database_step
+from smarthome.homes.models import Account
+from smarthome.homes.snapshots import Snapshot, load_snapshot
+from smarthome.pages.preferences import provider_choices
+from smarthome.pages.rendering import render_page
+from smarthome.pages.service_form import ServiceForm
+from smarthome.pages.services import saved, standing_for
+
+
+@for_owners
+async def setup(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """The first step that is not done yet."""
+    snapshot = await load_snapshot(actor.household)
+    if not snapshot.has("switchbot"):
+        return await connect(request, actor, snapshot)
+    if not (await database_step(Account.objects.get)(household=actor.household)).rooms_confirmed:
+        return redirect(reverse("devices", query={"guided": 1}))
+    return await render_page(request, "pages/setup_model.html", {"choices": provider_choices(snapshot)})
+
+
+async def connect(request: HttpRequest, actor: Actor, snapshot: Snapshot) -> HttpResponse:
+    standing = await standing_for(request, actor, "switchbot")
+    form = ServiceForm(standing, request.POST if request.method == "POST" else None)
+    if await saved(request, form):
+        return redirect("setup")
+    context = {"form": form, "standing": standing, "is_demo": snapshot.is_demo}
+    return await render_page(request, "pages/setup_connect.html", context)

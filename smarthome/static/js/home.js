@@ -1,0 +1,118 @@
+// The Home page: presses go to the gate, and cards are redrawn from the server's cache whenever there is news.
+
+import { toastFailure } from "./toasts.js";
+
+const MOST_NAMED = 40; // more ids than this would make too long an address, so ask for every card
+const REDRAW_EVERY = 60_000; // keeps ages true; it costs no SwitchBot request
+
+const home = document.getElementById("devices");
+const refreshButton = document.getElementById("refresh");
+const urls = home.dataset;
+const cards = new Map([...home.querySelectorAll(".device")].map((card) => [card.dataset.device, card]));
+const headers = JSON.parse(document.body.getAttribute("hx-headers"));
+const on = (name, listener) => document.body.addEventListener(name, listener);
+const naming = (ids) => new URLSearchParams(ids.map((id) => ["device", id]));
+
+const outdated = new Set();
+let isRedrawing = false;
+let lastPressed;
+
+/** One request at a time, so that an older answer never overwrites a newer one. */
+async function redraw(ids = cards.keys()) {
+  for (const id of ids) if (cards.has(id)) outdated.add(id);
+  if (isRedrawing || !outdated.size) return;
+  const wanted = [...outdated];
+  outdated.clear();
+  isRedrawing = true;
+  const query = wanted.length > MOST_NAMED ? "" : naming(wanted);
+  const response = await fetch(`${urls.cards}?${query}`).catch(() => null); // reconnecting redraws everything
+  const html = response?.ok && !response.redirected && (await response.text().catch(() => ""));
+  if (html) show(new DOMParser().parseFromString(html, "text/html"), wanted);
+  isRedrawing = false;
+  redraw([]);
+}
+
+function show(update, wanted) {
+  const fresh = new Map([...update.querySelectorAll(".device")].map((card) => [card.dataset.device, card]));
+  for (const id of wanted) {
+    cards.get(id).hidden = !fresh.has(id);
+    if (fresh.has(id)) patch(cards.get(id), fresh.get(id));
+  }
+  document.getElementById("quota").replaceWith(update.getElementById("quota"));
+}
+
+/** Buttons stay where they are, so that focus and a finger on its way down are not lost. */
+function patch(card, fresh) {
+  card.className = fresh.className;
+  for (const selector of [":scope > .device-facts", ":scope > .device-outcome"]) {
+    const [part, freshPart] = [card, fresh].map((each) => each.querySelector(selector));
+    if (part.isEqualNode(freshPart)) continue;
+    part.replaceWith(freshPart);
+    if (card === lastPressed && freshPart.matches(".device-outcome")) {
+      document.getElementById("outcomes").textContent = freshPart.textContent;
+    }
+  }
+  const current = fresh.querySelector("[aria-current]")?.value;
+  for (const button of card.querySelectorAll(":scope > .segmented > button")) {
+    button.ariaCurrent = button.value === current ? "true" : null;
+  }
+  card.querySelector(".control [hx-get]")?.dispatchEvent(new Event("refresh"));
+}
+
+/** Ask SwitchBot for stale readings: of one device, or of as many as the server sees fit. */
+async function read({ ids = [], pressed = false } = {}) {
+  const body = naming(ids);
+  if (pressed) body.set("pressed", "");
+  refreshButton.ariaDisabled = "true";
+  const response = await fetch(urls.refresh, { method: "POST", headers, body }).catch(() => null);
+  refreshButton.ariaDisabled = null;
+  if (response?.headers.get("Content-Type")?.startsWith("text/plain")) {
+    document.getElementById("reading").textContent = await response.text();
+  } else if (pressed) toastFailure(response?.status ?? 0);
+  redraw(ids.length ? ids : undefined);
+}
+
+async function press(button, card) {
+  lastPressed = card;
+  const values = { device: card.dataset.device, control: button.parentElement.dataset.control, value: button.value };
+  await htmx.ajax("POST", urls.command, { source: button, swap: "none", values }).catch(() => {}); // app.js reports it
+  redraw([values.device]);
+}
+
+function toggle(button, card) {
+  const opens = button.ariaExpanded !== "true";
+  button.ariaExpanded = String(opens);
+  card.querySelector(":scope > .device-panel")?.remove();
+  if (!opens) return;
+  lastPressed = null; // the panel speaks for itself
+  const panel = Object.assign(document.createElement("div"), { className: "device-panel" });
+  card.append(panel);
+  const address = urls.control.replace("~id~", encodeURIComponent(card.dataset.device));
+  htmx.ajax("GET", address, { source: panel, target: panel }).catch(() => {});
+  read({ ids: [card.dataset.device] });
+}
+
+home.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.matches(".device-name")) toggle(button, button.closest(".device"));
+  else if (button?.matches(".device > .segmented > *")) press(button, button.closest(".device"));
+});
+
+home.addEventListener("input", ({ target }) => {
+  const readout = target.form.querySelector(".readout");
+  if (readout) readout.textContent = `${target.value} ${readout.dataset.unit}`;
+});
+
+// A slider is not taken from under a finger. Letting go sends a command, whose news redraws it.
+home.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.querySelector("[type=range]:active")) detail.shouldSwap = false;
+});
+
+refreshButton.addEventListener("click", () => refreshButton.ariaDisabled || read({ pressed: true }));
+on("news:devices-changed", ({ detail }) => redraw(detail.devices));
+on("news:call-changed", ({ detail }) => redraw(detail.devices));
+on("news:opened", () => redraw());
+on("news:connected", () => redraw());
+document.addEventListener("visibilitychange", () => document.hidden || redraw());
+setInterval(() => document.hidden || redraw(), REDRAW_EVERY);
+read();
