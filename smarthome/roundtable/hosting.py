@@ -25,7 +25,6 @@ from smarthome.roundtable.models import LONGEST_SILENCE, Phase, Remark, Roundtab
 from smarthome.roundtable.sitting import Sitting, announce
 
 USUAL_TURNS, MOST_TURNS = 6, 30
-SLOWEST_PACE = 60
 MOST_INTERJECTIONS = 20
 MOST_AT_ONCE = 3  # for one person: each makes many requests, but counts as one turn
 
@@ -57,7 +56,7 @@ async def begin(actor: Actor, agenda: Agenda) -> tuple[Roundtable, asyncio.Task[
         topic=topic,
         language=phrases.language_of(topic, translation.get_language() or "en"),
         turns=agenda.turns,
-        pace=checked_pace(agenda.pace),
+        pace=agenda.pace,
         about_home=agenda.about_home,
     )
     await database_step(take_seats)(actor, table, agenda.provider or actor.person.provider)
@@ -105,14 +104,8 @@ async def stop(actor: Actor, table_id: uuid.UUID) -> None:
 
 async def set_pace(actor: Actor, table_id: uuid.UUID, pace: int) -> None:
     table = await database_step(own_roundtable)(actor, table_id)
-    await database_step(Roundtable.objects.filter(pk=table.pk).update)(pace=checked_pace(pace))
+    await database_step(Roundtable.objects.filter(pk=table.pk).update)(pace=pace)
     await announce(table)
-
-
-def checked_pace(pace: int) -> int:
-    if not 0 <= pace <= SLOWEST_PACE:
-        raise Refusal(note("The pause between speakers can be from 0 to %(limit)s seconds.", limit=SLOWEST_PACE))
-    return pace
 
 
 async def interject(actor: Actor, table_id: uuid.UUID, text: str) -> None:
@@ -139,6 +132,12 @@ async def decide_plan(actor: Actor, table_id: uuid.UUID, *, approved: bool) -> N
             await (approvals.approve if approved else approvals.decline)(actor, call.pk)
 
     await to_completion(decide_each())
+
+
+async def delete(actor: Actor, table_id: uuid.UUID) -> None:
+    """A plan that still waits is declined, and its calls stay in the activity log."""
+    await decide_plan(actor, table_id, approved=False)
+    await database_step(Roundtable.objects.filter(pk=table_id).delete)()
 
 
 def doors_in(snapshot: Snapshot, plan: list[Call]) -> list[Line]:

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from adapters.llm.providers import PROVIDERS
 from devctl.notes import Note, note
 from smarthome.accounts.models import Household, Person
 from smarthome.actions.models import Call
@@ -92,3 +93,7 @@ class Remark(models.Model):
     @property
     def is_interjection(self) -> bool:
         return not self.provider
+
+    @property
+    def provider_label(self) -> str:
+        return PROVIDERS[self.provider].label if self.provider in PROVIDERS else self.provider

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from smarthome.roundtable import views
+
+urlpatterns = [
+    path("roundtable/", views.lobby, name="roundtable"),
+    path("roundtable/personas/", views.personas, name="roundtable-personas"),
+    path("roundtable/<uuid:table_id>/", views.discussion, name="roundtable-discussion"),
+    path("roundtable/<uuid:table_id>/<slug:action>/", views.act, name="roundtable-act"),
+]

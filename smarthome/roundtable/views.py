@@ -1,0 +1,98 @@
+from uuid import UUID
+
+from asgiref.sync import sync_to_async
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.forms import model_to_dict
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from devctl.notes import Refusal, note
+from smarthome.accounts.access import for_members
+from smarthome.accounts.actors import Actor
+from smarthome.chat.providers import usable_providers
+from smarthome.core.notes import say
+from smarthome.homes.snapshots import load_snapshot, snapshot_of
+from smarthome.roundtable import hosting
+from smarthome.roundtable.forms import AgendaForm, PaceForm, PersonaForms
+from smarthome.roundtable.models import Roundtable
+from smarthome.roundtable.personas import personas_of, seat_personas
+from smarthome.roundtable.showing import facts_of
+
+PER_PAGE = 20
+
+
+@for_members
+async def lobby(request: HttpRequest, actor: Actor) -> HttpResponse:
+    providers = usable_providers(await load_snapshot(actor.household))
+    form = AgendaForm(request.POST or None, providers=providers, initial={"provider": actor.person.provider})
+    if form.is_valid():
+        try:
+            table, _sitting = await hosting.begin(actor, hosting.Agenda(**form.cleaned_data))
+        except Refusal as refusal:
+            form.add_error(None, say(refusal.reason))
+        else:
+            return redirect("roundtable-discussion", table.pk)
+
+    def page() -> HttpResponse:
+        earlier = Paginator(actor.person.roundtables.order_by("-created"), PER_PAGE).get_page(request.GET.get("page"))
+        facts = {"form": form, "providers": providers, "personas": personas_of(actor.household), "earlier": earlier}
+        return render(request, "roundtable/lobby.html", facts)
+
+    return await sync_to_async(page)()
+
+
+@require_safe
+@for_members
+def discussion(request: HttpRequest, actor: Actor, table_id: UUID) -> HttpResponse:
+    try:
+        facts = facts_of(actor, table_id)
+    except Roundtable.DoesNotExist:
+        raise Http404 from None
+    pace = PaceForm(initial={"pace": facts["table"].pace}, label_suffix="")
+    return render(request, "roundtable/discussion.html", facts | {"pace": pace})
+
+
+@require_POST
+@for_members
+async def act(request: HttpRequest, actor: Actor, table_id: UUID, action: str) -> HttpResponse:
+    """A button on the discussion's page. What comes of it arrives by the socket, in every tab."""
+    given = request.POST
+    try:
+        match action:
+            case "stop":
+                await hosting.stop(actor, table_id)
+            case "carry-on" | "close":
+                await hosting.carry_on(actor, table_id, given.get("provider", ""), close_now=action == "close")
+            case "interject":
+                await hosting.interject(actor, table_id, given.get("text", ""))
+            case "pace" if (form := PaceForm(given)).is_valid():
+                await hosting.set_pace(actor, table_id, form.cleaned_data["pace"])
+            case "approve" | "decline":
+                await hosting.decide_plan(actor, table_id, approved=action == "approve")
+            case "delete":
+                await hosting.delete(actor, table_id)
+                return redirect("roundtable")
+            case _:
+                raise Refusal(note("That message was not understood."))
+    except Roundtable.DoesNotExist:
+        raise Http404 from None
+    except Refusal as refusal:
+        return HttpResponse(say(refusal.reason), "text/plain; charset=utf-8", status=400)
+    return HttpResponse(status=204)
+
+
+@for_members
+def personas(request: HttpRequest, actor: Actor) -> HttpResponse:
+    forms = PersonaForms(
+        request.POST or None,
+        initial=[model_to_dict(each) for each in personas_of(actor.household)],
+        form_kwargs={"providers": usable_providers(snapshot_of(actor.household))},
+    )
+    if "reset" in request.POST or forms.is_valid():
+        seat_personas(actor.household, [] if "reset" in request.POST else forms.personas())  # type: ignore[attr-defined]
+        messages.success(request, _("The personas are saved."))
+        return redirect("roundtable-personas")
+    return render(request, "roundtable/personas.html", {"forms": forms})
