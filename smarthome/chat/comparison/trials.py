@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils import timezone, translation
 
@@ -46,6 +46,7 @@ def label_of(provider: str) -> str:
 
 async def rehearse(context: Context, requests: Sequence[Request]) -> list[Call]:
     """Plan and no more, except that `get_status` really reads, so that a model can go on from what it learns."""
+    context = replace(context, snapshot=replace(context.snapshot, keeps_readings=False))
     calls = await gate.dry_run(context, requests)
     for call in calls:
         if call.function == "get_status" and not call.refusal:
@@ -100,4 +101,4 @@ def milliseconds_since(began: float) -> int:
 async def behind_timer(context: Context, arguments: Json) -> list[Call]:
     """What a timer with these arguments would do when it rang."""
     requests = [Request(each["function"], each.get("arguments", {})) for each in arguments.get("calls", ())]
-    return await gate.dry_run(context, requests)
+    return await rehearse(context, [each for each in requests if each.function != "get_status"])

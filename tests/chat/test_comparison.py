@@ -1,0 +1,72 @@
+import pytest
+from django.utils.html import strip_tags
+
+from smarthome.actions.models import Call
+from smarthome.homes.signals import reading_changed
+from smarthome.routines.models import Timer
+from tests.household import db
+from tests.standins.model import call, error
+
+
+async def trial(home, text="Do it", provider="local", by=None):
+    page = await (await home.browser(by)).post("/compare/trial/", {"provider": provider, "text": text})
+    return " ".join(strip_tags(page.text).split())
+
+
+async def test_a_model_reads_for_real_and_plans_from_it_but_leaves_no_trace(home, model):
+    heard = []
+
+    def as_a_trigger_would(device_id, **_):
+        heard.append(device_id)
+
+    reading_changed.connect(as_a_trigger_would)
+    model.script(
+        [call("get_status", devices=["Thermometer"])],
+        [call("control_light", devices=["Desk Lamp"], brightness_step=-30, done=True)],
+    )
+    shown = await trial(home)
+    assert '"temperature":22.5' in model.asked[1].results[0]
+    assert "Desk Lamp Brightness 50% Would be sent" in shown and "Tokens in240 Tokens out30" in shown
+    assert (home.sent(), await db(Call.objects.count), heard) == ([], 0, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("TV off in half an hour", "TV Off Would be sent In 30 minutes."),
+        ("Make coffee every weekday at 6:30 am", "At 06:30, every weekday."),
+        ("Unlock the front door", "Front Door Unlock Needs approval"),
+        ("Is the desk lamp on?", "It would change nothing."),
+        ("Surprise me", "not one that the built-in phrases understand"),
+        ("x" * 4001, "at most 4000 characters"),
+    ],
+    ids=lambda text: text[:20],
+)
+async def test_the_built_in_phrases_take_part(home, text, shown):
+    assert shown in await trial(home, text, "builtin")
+    assert (home.sent(), await db(Timer.objects.count), await db(Call.objects.count)) == ([], 0, 0)
+
+
+async def test_a_refused_call_and_a_failure_are_explained(home, model):
+    model.script([call("control_light", devices=["Desk Lamp"], brightness=900)], error(401))
+    shown = await trial(home)
+    assert "from 1 to 100" in shown and "did not accept the API key" in shown
+
+
+async def test_each_trial_counts_as_a_turn(home, model, settings):
+    settings.TURNS_PER_MINUTE = 0
+    assert "Wait a moment" in await trial(home) and model.asked == []
+
+
+async def test_text_goes_to_no_provider_that_the_owner_has_barred(home, model):
+    home.household.barred_providers = ["local"]
+    await db(home.household.save, update_fields=["barred_providers"])
+    await db(home.household.revise)
+    assert "not set up" in await trial(home) and model.asked == []
+    assert "Local server" not in (await (await home.browser()).get("/compare/")).text
+
+
+async def test_guests_cannot_compare(home, model):
+    browser = await home.browser(home.guest)
+    assert (await browser.get("/compare/")).status_code == 403
+    assert (await browser.post("/compare/trial/", {"provider": "local", "text": "Hello"})).status_code == 403
