@@ -32,9 +32,9 @@ def is_question(tags: Tags) -> bool:
         return False
     if tags.any("is", "ask"):
         return True
-    if tags.any("verb", "get", "remark", "passive"):
+    if tags.any("verb", "remark", "passive"):
         return False
-    asks_for_reading = "of" in tags and not tags.any("do", "degree", *VALUES)
+    asks_for_reading = "of" in tags and not tags.any("do", "degree", "amount", *VALUES)
     return asks_for_reading or ("polite" not in tags and ("query" in tags or tags.all("state") == {""}))
 
 
@@ -62,6 +62,9 @@ def _commands(words: Sequence[Sense]) -> bool:
 
 
 def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
+    if len(either := tags.all("do")) == 2:  # "on or off?"
+        first, second = (STATES.get(each, {}) for each in sorted(either))
+        return [(about, "") for about in first if about in second]
     state, of = tags.one("do") or "".join(tags.all("state") - {"set"}), min(tags.all("of"), default="")
     if tags.all("of") == {"temperature", "humidity"}:
         return [] if state else [("humidity", "")]  # the answer gives the temperature with it
@@ -72,7 +75,7 @@ def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
             return []
         return [("target_temperature" if of == "temperature" and "set" in tags.all("state") else of, "")]
     if not state:
-        return [("power" if "power" in tags else "", "")] if tags.any(*THINGS) or "here" in tags else []
+        return [("", "")] if tags.any(*THINGS) or "here" in tags else []
     if state in ("open", "close") and _means_the_lock(tags, scene):
         state = "unlock" if state == "open" else "lock"
     return list(STATES.get(state, {}).items())

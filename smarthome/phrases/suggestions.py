@@ -11,7 +11,7 @@ from devctl.targets import Home, fold
 from smarthome.phrases.language import Language
 
 Works = Callable[[str], bool]
-NEAR_ENOUGH = 60  # of 100
+NEAR_ENOUGH = 65  # of 100
 MOST_TRIES = 12
 
 
@@ -33,7 +33,8 @@ def nearest(text: str, language: Language, home: Home, functions: Functions, wor
     close = process.extract(text, names, scorer=fuzz.partial_ratio, processor=fold, score_cutoff=NEAR_ENOUGH, limit=4)
     likeness = {
         sentence: score + fuzz.ratio(fold(text), fold(sentence))
-        for _, score, index in close
+        for name, score, index in close
+        if score == 100 or len(name) > 2  # almost anything is nearly "TV"
         for sentence in _sentences(language, home.devices[index], functions)
     }
     ranked = sorted(likeness, key=lambda sentence: -likeness[sentence])[:MOST_TRIES]

@@ -63,7 +63,7 @@ def check_grammar(words: Sequence[Sense], verb_last: bool) -> None:
 
 def _dangles(words: Sequence[Sense], verb_last: bool) -> bool:
     if not verb_last:
-        return bool(words) and ("article" in words[-1] or words[-1].keys() == {"link"})
+        return bool(words) and not has(words, ("is",)) and ("article" in words[-1] or words[-1].keys() == {"link"})
     # A particle makes a noun or a condition of the verb before it: 「消すと」, 「消すには」.
     after_verbs = (then for word, then in itertools.pairwise(words) if "verb" in word)
     return any(word.keys() == {"link"} or "particle" in word for word in after_verbs)

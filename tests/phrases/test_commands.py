@@ -62,7 +62,7 @@ NEVER = """
     should i switch off the tv | can the vacuum clean | テレビを切る？ | テレビを切りますか
     switch off the pantry light | switch off the garage light | unlock the back door | ベランダの電気をつけて
     switch off the dsek lamp | switch on light 5 | switch off the water | switch off the computer light
-    tv on and off | desk lamp to 150% | ac to 50 degrees | ac to -20 | close the curtains to 30%
+    tv on and off | switch off the tv or the fan | desk lamp to 150% | ac to 50 degrees | ac to -20 | close the curtains to 30%
     cool | red | more | go home | that's cool | 赤 | 家に帰る | 明るい | ロック | お風呂入れて
     more music | add this song | connect the sonos | 充電器の電源を入れて | もっと音楽を
     i want a coffee machine | コーヒーメーカーがほしい | play a song | switch it off | both lights off

@@ -17,6 +17,7 @@ QUESTIONS = """
     how warm is it in here | 室温は？ | 居間はいま何度 -> meter: temperature value
     what temperature is the ac set to -> ac: target_temperature value
     how much battery does dusty have | 掃除機の電池残量を教えて -> vacuum: battery value
+    is the tv on or off | テレビはついてる？消えてる？ -> tv: power value
     is dusty charging -> vacuum: activity yes_no charging
     how is the fan doing | 扇風機の状態は -> fan:  value
 """

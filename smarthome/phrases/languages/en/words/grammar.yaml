@@ -121,3 +121,8 @@ filler: any more, instead, than (now|this|before|it is|they are), for the day, i
 here: above (me|us), around me, near me
 aside: (i|we) (can't|cannot) (read|sleep), my eyes hurt, (i|we) have (guests|company|visitors) [coming [over]]
 remark wish=less of=brightness: (is|are) (very|so|really) bright, <it_is> too much bright
+
+# Words that only a question has.
+is: or, been, drawing, consuming
+is ask=which: where are
+is do=on: plugged in

@@ -97,3 +97,15 @@ polite: こと[は|が](でき|出来)(る|ます)[か|かな], は可能です�
 polite get: を(飲ませて|持ってきて|持って来て)
 aside: 目が(痛い|疲れる|疲れた)<because>, 寝ます, 読書のため[に]
 remark verb wish=more of=brightness: "[十分に|あまり]明るく(ない|ありません)[<is>]"
+
+# Words that only a question has.
+is: (でき|出来|示し|指し)て<iru>, とる, るん, た(っけ|かな), いた(っけ|かな), 大丈夫, それとも
+is ask=value: (何|なん)割
+is ask=value of=temperature: 何°c, なんど, (暑|寒)くない[ですか]?
+is ask=value of=humidity: 乾燥して<iru>, 温湿度
+is ask=value of=watts: (電気|電力)[を]使って<iru>, (電気|電力)[を](どれ|どの)(くらい|ぐらい)使って<iru>
+is ask=which: じゃない(?|ですか|よね), ではありませんか
+is ask=which do=open: (閉め|しめ)忘れ[て]
+is ask=which do=unlock: (かけ|掛け)忘れ[て]
+is do=lock: ロック(されて|して)<iru>
+is kind=vacuum: 掃除[は|が]終わ(った|りました|って<iru>)
