@@ -3,7 +3,17 @@ from django.urls import include, path
 from smarthome.api.rest import api
 from smarthome.core.views import health
 
-APPS_WITH_PAGES = ("chat", "chat.comparison", "pages", "accounts", "homes", "actions", "routines", "roundtable", "server")
+APPS_WITH_PAGES = (
+    "chat",
+    "chat.comparison",
+    "pages",
+    "accounts",
+    "homes",
+    "actions",
+    "routines",
+    "roundtable",
+    "server",
+)
 
 urlpatterns = [
     path("api/", api.urls),
