@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from smarthome.chat import installing, speech_views, views
+
+urlpatterns = [
+    path("", views.chat, name="chat"),
+    path("chat/", views.conversations, name="conversations"),
+    path("chat/switch/", views.switch, name="chat-switch"),
+    path("chat/<uuid:conversation_id>/", views.chat, name="conversation"),
+    path("chat/<uuid:conversation_id>/before/<uuid:turn_id>/", views.older_turns, name="older-turns"),
+    path("chat/<uuid:conversation_id>/delete/", views.delete, name="conversation-delete"),
+    path("speech/transcribe/", speech_views.transcribe, name="transcribe"),
+    path("speech/reply/<uuid:turn_id>/", speech_views.read_aloud, name="read-aloud"),
+    path("service-worker.js", installing.service_worker, name="service-worker"),
+    path("offline/", installing.offline, name="offline"),
+]

@@ -20,3 +20,6 @@ on("htmx:beforeSwap", ({ detail }) => {
     location.reload();
   }
 });
+
+// A browser refuses the worker on a certificate that it does not trust. All that is lost is the offline page.
+navigator.serviceWorker?.register("/service-worker.js").catch(() => {});

@@ -1,0 +1,30 @@
+"""Look-ups in a person's own conversations. Anyone else's are simply not found."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from smarthome.accounts.actors import Actor
+from smarthome.chat.exchanges import Exchange, latest_exchanges, with_calls
+from smarthome.chat.models import Turn
+from smarthome.core.database import database_step
+
+TURNS_PER_PAGE = 20
+
+
+def own_turns(actor: Actor) -> QuerySet[Turn]:
+    return Turn.objects.filter(conversation__person=actor.person)
+
+
+@database_step
+def own_exchange(actor: Actor, turn_id: UUID) -> Exchange | None:
+    return next(iter(with_calls(list(own_turns(actor).filter(pk=turn_id)))), None)
+
+
+@database_step
+def page_of(actor: Actor, conversation_id: UUID, before: UUID | None = None) -> tuple[list[Exchange], bool]:
+    """The latest exchanges, or those before a turn, and whether there are older ones. Raises `DoesNotExist`."""
+    conversation = actor.person.conversations.get(pk=conversation_id)
+    until = conversation.turns.get(pk=before).created if before else None
+    exchanges = latest_exchanges(conversation.pk, TURNS_PER_PAGE + 1, until)
+    return exchanges[-TURNS_PER_PAGE:], len(exchanges) > TURNS_PER_PAGE

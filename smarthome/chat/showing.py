@@ -1,0 +1,98 @@
+"""An exchange as the chat page shows and speaks it."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+
+from django.template.loader import render_to_string
+
+from adapters.llm.providers import PROVIDERS
+from devctl.devices import Json
+from smarthome.accounts.actors import Actor
+from smarthome.actions.models import Call
+from smarthome.chat import markdown
+from smarthome.chat.exchanges import NOTHING_CHANGED, Exchange
+from smarthome.chat.models import Turn
+from smarthome.chat.with_model import STOPPED, TRY_TRANSLATION
+from smarthome.core.notes import say
+from smarthome.homes.snapshots import Snapshot
+
+MOST_CONTROLS = 2  # a whole room's sliders belong on the Home page
+
+
+@dataclass(frozen=True)
+class Shown:
+    exchange: Exchange
+    snapshot: Snapshot
+
+    @property
+    def turn(self) -> Turn:
+        return self.exchange.turn
+
+    @property
+    def prose(self) -> str:
+        return markdown.as_html(self.turn.prose)
+
+    @property
+    def receipts(self) -> list[Call]:
+        if self.turn.is_running:  # the model may yet put a refused call right
+            return [call for call in self.exchange.calls if not call.refusal]
+        return self.exchange.told_calls
+
+    @property
+    def other_calls(self) -> list[Call]:
+        told = self.exchange.told_calls
+        return [call for call in self.exchange.calls if call not in told]
+
+    @property
+    def notices(self) -> list[tuple[str, bool]]:
+        """Each with whether it is a quiet one."""
+        return [(say(each), each in (NOTHING_CHANGED, STOPPED)) for each in self.exchange.notices]
+
+    @property
+    def may_retry_translated(self) -> bool:
+        return TRY_TRANSLATION in self.exchange.notices
+
+    @property
+    def can_translate(self) -> bool:
+        return self.snapshot.has("deepl")
+
+    @property
+    def provider(self) -> str:
+        name = self.turn.answered_by
+        return PROVIDERS[name].label if name in PROVIDERS else name
+
+    @property
+    def model(self) -> str:
+        """Where a model's file lies is the operator's business."""
+        return self.turn.model.rpartition("/")[2]
+
+    @property
+    def seconds(self) -> float:
+        return (self.turn.milliseconds or 0) / 1000
+
+    @property
+    def controlled_devices(self) -> list[str]:
+        steps = (step for call in self.exchange.calls for step in call.steps if step.status in ("sent", "confirmed"))
+        devices = [key for key in dict.fromkeys(step.device for step in steps) if key in self.snapshot.home.by_id]
+        return devices if len(devices) <= MOST_CONTROLS else []
+
+
+def spoken(actor: Actor, exchange: Exchange) -> str:
+    turn = exchange.turn
+    # Only the prose is Markdown. Taken apart from the facts, it cannot swallow them with an open bracket or fence.
+    plain = copy(turn)
+    plain.prose = markdown.as_plain_text(turn.prose) if turn.by_model else turn.prose
+    return replace(exchange, turn=plain).spoken(may_approve=actor.may_approve)
+
+
+def turn_frame(actor: Actor, snapshot: Snapshot, exchange: Exchange) -> Json:
+    turn = exchange.turn
+    return {
+        "type": "turn",
+        "turn": str(turn.pk),
+        "conversation": str(turn.conversation_id),
+        "running": turn.is_running,
+        "html": render_to_string("chat/_turn.html", {"shown": Shown(exchange, snapshot), "user": actor.person}),
+        "spoken": "" if turn.is_running else spoken(actor, exchange),
+        "language": turn.language,
+    }

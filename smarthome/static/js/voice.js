@@ -1,0 +1,112 @@
+// Tap and speak, and hear the reply. A way of listening gives `{ heard, finish }`: a promise of the words, and a
+// function that ends the listening early. It fails with the name of a problem.
+
+import { showProblem } from "./problems.js";
+import { record } from "./recorder.js";
+
+const [button, box, spokenLanguage, listening, transcribing] = [
+  "microphone", "message", "spoken-language", "listening", "transcribing",
+].map((id) => document.getElementById(id));
+
+const RECOGNITION_PROBLEMS = { "not-allowed": "denied", "audio-capture": "microphone", "no-speech": "silence", aborted: "silence" };
+const player = new Audio();
+let session = null;
+
+spokenLanguage.value = localStorage.getItem("spoken-language") ?? spokenLanguage.value;
+spokenLanguage.addEventListener("change", () => localStorage.setItem("spoken-language", spokenLanguage.value));
+
+/** "en" as this person speaks it, such as "en-GB". */
+const withRegion = (language) =>
+  navigator.languages.find((tag) => tag.startsWith(`${language}-`)) ?? `${language}-${new Intl.Locale(language).maximize().region}`;
+
+function showListening(isListening) {
+  button.ariaPressed = isListening;
+  listening.hidden = !isListening;
+}
+
+export function whenHeard(say) {
+  button.addEventListener("click", async () => {
+    if (session) return session.finish();
+    if (!isSecureContext || !navigator.mediaDevices) return showProblem("insecure");
+    showProblem(null);
+    hush();
+    try {
+      session = button.dataset.recogniser === "browser" ? listenInBrowser() : listenOnServer();
+      showListening(true);
+      say(await session.heard);
+    } catch (error) {
+      showFailure(error);
+    } finally {
+      session = null;
+      showListening(false);
+      transcribing.hidden = true;
+    }
+  });
+}
+
+function showFailure({ message, cause }) {
+  showProblem(document.querySelector(`[data-problem="${CSS.escape(message)}"]`) ? message : "server", cause);
+}
+
+function listenInBrowser() {
+  const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
+  if (!Recognition) throw new Error("recognition");
+  const recognition = Object.assign(new Recognition(), { lang: withRegion(spokenLanguage.value), interimResults: true });
+  const { placeholder } = box;
+  const wordsOf = (results) => results.map((result) => result[0].transcript).join("").trim();
+  let results = [];
+  const heard = new Promise((resolve, reject) => {
+    recognition.onresult = (event) => {
+      results = [...event.results];
+      box.placeholder = wordsOf(results) || placeholder;
+    };
+    recognition.onerror = ({ error }) => reject(new Error(RECOGNITION_PROBLEMS[error] ?? "recognition"));
+    recognition.onend = () => {
+      box.placeholder = placeholder;
+      const words = wordsOf(results);
+      if (!words) return reject(new Error("silence"));
+      if (results.every(({ isFinal }) => isFinal)) return resolve(words);
+      box.value = words; // a guess that was never settled is for the person to check, and not a command
+      resolve("");
+    };
+  });
+  recognition.start();
+  return { heard, finish: () => recognition.stop() };
+}
+
+function listenOnServer() {
+  const { worklet, longest, transcribe } = button.dataset;
+  const { wav, finish } = record(worklet, Number(longest), (level) => button.style.setProperty("--level", level));
+  const heard = wav.then(async (audio) => {
+    showListening(false);
+    transcribing.hidden = false;
+    return (await (await post(`${transcribe}?language=${spokenLanguage.value}`, audio)).json()).text;
+  });
+  return { heard, finish };
+}
+
+async function post(address, body) {
+  const response = await fetch(address, { method: "POST", body, headers: JSON.parse(document.body.getAttribute("hx-headers")) });
+  if (response.ok) return response;
+  const isExplained = response.headers.get("Content-Type").startsWith("text/plain");
+  throw isExplained ? new Error("told", { cause: await response.text() }) : new Error("server");
+}
+
+/** The microphone must not hear the last reply. */
+function hush() {
+  player.pause();
+  window.speechSynthesis?.cancel();
+}
+
+export async function readAloud(text, language, address) {
+  if (session || !text) return;
+  if (button.dataset.voice === "browser") {
+    window.speechSynthesis?.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: withRegion(language) }));
+  } else if (button.dataset.voice === "server") {
+    const audio = await post(address).then((response) => response.blob(), showFailure);
+    if (!audio || session) return;
+    URL.revokeObjectURL(player.src);
+    player.src = URL.createObjectURL(audio);
+    player.play().catch(() => {}); // a browser may forbid sound, and the reply is on the page anyway
+  }
+}
