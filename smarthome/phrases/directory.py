@@ -80,7 +80,7 @@ class Directory:
             traits |= {each for each in said if each[0] != "kind" and not (device.room and each in self._rooms)}
         for trait in traits | self._labels_implied(device):
             self._index[trait].add(device.id)
-            if trait[0] == "word":
+            if trait[0] == "word" and not trait[1][0].isdigit():  # beside a Spot 10, "10" is still a number
                 self._own_words[trait[1]]["word"] = {"word": trait[1]}
         for slot, names in (("station", device.options.stations), ("button", device.options.buttons)):
             for name in names:

@@ -57,7 +57,7 @@ def check_grammar(words: Sequence[Sense], verb_last: bool) -> None:
     links = {word["link"] for word in words if word.keys() == {"link"}}
     is_timed_oddly = "after" in links and not has(words, ("seconds",))
     has_deadline = not links.isdisjoint(("until", "by")) and has(words, TIME)
-    if has(words, ("reply",)) or is_timed_oddly or has_deadline or _dangles(words, verb_last):
+    if has(words, ("reply", "refuse")) or is_timed_oddly or has_deadline or _dangles(words, verb_last):
         raise Declined
 
 

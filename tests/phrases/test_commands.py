@@ -60,9 +60,10 @@ NEVER = """
     switch off the tv if nobody is home | tv off after this episode | テレビを切ると | 帰ったらテレビをつけて
     remind me to lock the front door | tv off later | あとでテレビを切って | 7時までテレビをつけて
     should i switch off the tv | can the vacuum clean | テレビを切る？ | テレビを切りますか
-    switch off the pantry light | switch off the garage light | unlock the back door | ベランダの電気をつけて
+    switch off the pantry light | switch off the garage light | unlock the rear door | ベランダの電気をつけて
     switch off the dsek lamp | switch on light 5 | switch off the water | switch off the computer light
-    tv on and off | switch off the tv or the fan | desk lamp to 150% | ac to 50 degrees | ac to -20 | close the curtains to 30%
+    tv on and off | switch off the tv or the fan
+    desk lamp to 150% | ac to 50 degrees | ac to -20 | close the curtains to 30%
     cool | red | more | go home | that's cool | 赤 | 家に帰る | 明るい | ロック | お風呂入れて
     more music | add this song | connect the sonos | 充電器の電源を入れて | もっと音楽を
     i want a coffee machine | コーヒーメーカーがほしい | play a song | switch it off | both lights off
@@ -112,6 +113,12 @@ def test_a_name_beats_a_word_of_the_language():
     assert does("switch off the computer", book=book) == "pc: power=off"
     assert does("lamp two on", book=book) == "lamp: power=on"
     assert does("computer, switch on lamp 2", book=book) == ""
+
+
+def test_a_name_cannot_take_over_a_number_or_a_negation():
+    book = book_of(device("spot", "Spot 10", "Color Bulb"), device("plug", "Never Off Plug", "Plug"))
+    assert does("spot 10 to 10%", book=book) == "spot: brightness=10"
+    assert does("never switch off the plug", book=book) == ""
 
 
 def test_scenes_and_learned_buttons_are_called_by_name():

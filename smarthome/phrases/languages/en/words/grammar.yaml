@@ -126,3 +126,6 @@ remark wish=less of=brightness: (is|are) (very|so|really) bright, <it_is> too mu
 is: or, been, drawing, consuming
 is ask=which: where are
 is do=on: plugged in
+
+# Unknown words stop a sentence anyway. These are listed so that no device's name can make them known.
+refuse: not, never, if, when, unless, before, while, without, remind, why, was, were, did

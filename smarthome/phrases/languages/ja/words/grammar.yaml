@@ -99,7 +99,7 @@ aside: 目が(痛い|疲れる|疲れた)<because>, 寝ます, 読書のため[�
 remark verb wish=more of=brightness: "[十分に|あまり]明るく(ない|ありません)[<is>]"
 
 # Words that only a question has.
-is: (でき|出来|示し|指し)て<iru>, とる, るん, た(っけ|かな), いた(っけ|かな), 大丈夫, それとも
+is: (でき|出来|示し|指し)て<iru>, るん, た(っけ|かな), いた(っけ|かな), 大丈夫, それとも
 is ask=value: (何|なん)割
 is ask=value of=temperature: 何°c, なんど, (暑|寒)くない[ですか]?
 is ask=value of=humidity: 乾燥して<iru>, 温湿度
