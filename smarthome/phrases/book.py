@@ -73,7 +73,9 @@ class Phrasebook:
         phrases = segment(pieces_of(text), [nouns(), language.lexicon, self._directory.lexicon(language)])
         for words in readings(phrases, language.verb_last) if phrases else ():
             with suppress(Declined):
-                yield with_quantities(words, language.verb_last)
+                reading = with_quantities(words, language.verb_last)
+                check_grammar(reading, language.verb_last)
+                yield reading
 
     def _scene(self, context: Context, request: Json) -> Scene:
         directory = self._directory
@@ -83,7 +85,6 @@ class Phrasebook:
 
     def _meaning(self, words: list[Sense], language: Language, request: Json, context: Context) -> Understood:
         scene, tags = self._scene(context, request), Tags(words)
-        check_grammar(words, language.verb_last)
         if tags.any(*errands.SLOTS):
             return Understood(language.code, (errands.errand_of(words, scene),))
         if is_question(tags):
