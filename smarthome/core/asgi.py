@@ -46,7 +46,11 @@ def with_size_limit(app: App) -> App:
             await refuse_size(send, limit)
             return {"type": "http.disconnect"}
 
-        await (refuse_size(send, limit) if declared > limit else app(scope, counted, send))
+        async def unless_refused(message: Message) -> None:
+            if received <= limit:
+                await send(message)
+
+        await (refuse_size(send, limit) if declared > limit else app(scope, counted, unless_refused))
 
     return limited
 
