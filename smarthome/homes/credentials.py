@@ -1,17 +1,16 @@
 """Keys and endpoints for outside services: from the environment, or entered by an owner and stored encrypted."""
 
-import base64
 import json
 import logging
 from dataclasses import dataclass
 
-from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from cryptography.fernet import InvalidToken
 from django.conf import settings
-from django.utils.crypto import salted_hmac
 
 from adapters.llm.providers import PROVIDERS
 from adapters.speech.providers import RECOGNISERS, VOICES
 from smarthome.accounts.models import Household
+from smarthome.core.encryption import cipher_for
 from smarthome.homes.models import Credential
 
 log = logging.getLogger(__name__)
@@ -81,7 +80,11 @@ def credentials_of(household: Household) -> dict[str, Values]:
 
 def save_credentials(household: Household, service: str, values: Values) -> None:
     """Replace what was entered. `values` holds the address in force, so that the key is sealed together with it."""
-    sealed = cipher().encrypt(json.dumps({field: text for field, text in values.items() if text}).encode()).decode()
+    sealed = (
+        cipher_for("credentials")
+        .encrypt(json.dumps({field: text for field, text in values.items() if text}).encode())
+        .decode()
+    )
     Credential.objects.update_or_create(household=household, service=service, defaults={"sealed": sealed})
     household.revise()
 
@@ -93,14 +96,8 @@ def forget_credentials(household: Household, service: str) -> None:
 
 def unseal(row: Credential) -> Values:
     try:
-        values: Values = json.loads(cipher().decrypt(row.sealed))
+        values: Values = json.loads(cipher_for("credentials").decrypt(row.sealed))
     except InvalidToken:
         log.error("The stored %s credentials were sealed with another secret. Enter them again.", row.service)
         return {}
     return values
-
-
-def cipher() -> MultiFernet:
-    secrets = (settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS)
-    keys = (salted_hmac("credentials", "", secret=each, algorithm="sha256").digest() for each in secrets)
-    return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])
