@@ -7,9 +7,11 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from cryptography.fernet import InvalidToken
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from smarthome.accounts.models import Person
 from smarthome.accounts.sessions import recheck_sockets
@@ -45,17 +47,17 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return cipher_for("two-factor").encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
-        return cipher_for("two-factor").decrypt(encrypted_text).decode()
+        try:
+            return cipher_for("two-factor").decrypt(encrypted_text).decode()
+        except InvalidToken:
+            log.error("A two-factor key was sealed with another secret. Run: changepassword NAME --remove-two-factor")
+            raise ValidationError(_("The server’s secret has changed, so it cannot check your code.")) from None
 
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
         """The account has no household, and can do nothing until it is invited."""
         return True
-
-    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        """An address proves nothing about who owns an account here, so none is kept or matched."""
-        sociallogin.email_addresses = []
 
     def populate_user(self, request: HttpRequest, sociallogin: Any, data: dict[str, Any]) -> Person:
         person: Person = sociallogin.user

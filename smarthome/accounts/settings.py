@@ -32,10 +32,16 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 
 MFA_ADAPTER = "smarthome.accounts.adapters.TwoFactorAdapter"
+MFA_FORMS = {
+    "activate_totp": "smarthome.accounts.code_forms.FirstCodeForm",
+    "authenticate": "smarthome.accounts.code_forms.LoginCodeForm",
+}
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "Smarthome"
 MFA_TOTP_TOLERANCE = 1  # a code that changed while it was being typed
 
 SOCIALACCOUNT_ADAPTER = "smarthome.accounts.adapters.SingleSignOnAdapter"
-SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": IDENTITY_PROVIDERS}}
+SOCIALACCOUNT_PROVIDERS = {
+    "openid_connect": {"APPS": IDENTITY_PROVIDERS, "provider_class": "smarthome.accounts.oidc.IdentityProvider"}
+}
 SOCIALACCOUNT_REAUTHENTICATION_REQUIRED = True

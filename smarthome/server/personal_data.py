@@ -34,7 +34,7 @@ def export(person: Person, **_: Any) -> Json:
         "profile": model_to_dict(person, PROFILE),
         "preferences": model_to_dict(person, PREFERENCES),
         "two_factor": rows(Authenticator.objects.filter(user=person), "type", "created_at", "last_used_at"),
-        "linked_sign_ins": rows(SocialAccount.objects.filter(user=person), "provider", "uid", "date_joined"),
+        "linked_sign_ins": rows(SocialAccount.objects.filter(user=person), "provider", "date_joined"),
         "api_tokens": rows(person.tokens.all(), "name", "can_approve", "created"),
         "invitations": rows(person.invitations_made.all(), "role", "access_ends", "created", "expires"),
         "conversations": conversations_of(person),
@@ -73,7 +73,7 @@ def roundtables_of(person: Person) -> list[Json]:
 
 
 def decided_by(person: Person) -> QuerySet[Call]:
-    """These record only a name, which somebody else may have had before."""
+    """A call records only a name, which somebody else may have had before."""
     return Call.objects.filter(household=person.household, decided_by=person.username, created__gte=person.date_joined)
 
 

@@ -1,0 +1,140 @@
+from datetime import timedelta
+
+import pytest
+from django.test import AsyncClient
+from django.utils import timezone
+
+from smarthome.accounts.models import Invitation, PasswordReset
+from smarthome.actions.models import Call
+from smarthome.routines.models import Timer
+from tests.accounts.support import (
+    NEW_PASSWORD,
+    is_logged_in,
+    is_signed_out,
+    join,
+    link_in,
+    log_in,
+    open_socket,
+    person_called,
+    set_a_timer,
+    turn_on_two_factor,
+    twice,
+)
+from tests.household import db
+
+
+def page_of(person, action=""):
+    return f"/settings/people/{person.pk}/{action}"
+
+
+async def works(link):
+    return (await AsyncClient().get(link)).status_code == 200
+
+
+async def test_a_guest_stays_to_the_end_of_their_last_day_by_the_households_clock(home):
+    day = timezone.localdate(timezone=home.household.zone) + timedelta(days=2)
+    page = await (await home.browser()).post("/settings/people/", {"role": "guest", "last_day": day})
+    await join(link_in(page), "Aki")
+    ends = (await person_called("Aki")).access_ends.astimezone(home.household.zone)
+    assert (ends.date(), ends.hour, ends.minute) == (day, 23, 59)
+
+
+@pytest.mark.parametrize(
+    ("day", "cause"), [("2020-01-01", "has passed"), ("9999-12-31", "ten years"), ("soon", "valid date")]
+)
+async def test_an_impossible_last_day_makes_no_invitation(home, day, cause):
+    page = await (await home.browser()).post("/settings/people/", {"role": "guest", "last_day": day})
+    assert cause in page.text
+    assert not await db(Invitation.objects.exists)
+
+
+async def test_a_link_is_shown_once_and_can_be_revoked(home):
+    owner = await home.browser()
+    link = link_in(await owner.post("/settings/people/", {"role": "member"}))
+    assert link not in (await owner.get("/settings/people/")).text
+    assert await works(link)
+    await owner.post(f"/settings/invitations/{(await db(Invitation.objects.get)).pk}/revoke/")
+    assert not await works(link)
+
+
+@pytest.mark.parametrize(("action", "data"), [("", {"role": "member"}), ("remove/", {})])
+async def test_the_last_owner_stays(home, action, data):
+    page = await (await home.browser()).post(page_of(home.owner, action), data, follow=True)
+    assert "needs an owner" in page.text
+    assert (await person_called("owner")).is_owner
+
+
+@pytest.mark.parametrize(("action", "data"), [("", {"role": "member"}), ("remove/", {})])
+async def test_an_owners_links_end_with_their_ownership(home, action, data):
+    second = await db(home.add, "second", "owner")
+    browser = await home.browser(second)
+    links = [
+        link_in(await browser.post("/settings/people/", {"role": "owner"})),
+        link_in(await browser.post(page_of(home.member, "reset/"))),
+    ]
+    await (await home.browser()).post(page_of(second, action), data)
+    assert [await works(link) for link in links] == [False, False]
+
+
+async def test_a_member_made_a_guest_loses_the_right_to_approve_for_good(home):
+    await home.api(home.member, can_approve=True)
+    await (await home.browser()).post(page_of(home.member), {"role": "guest"})
+    assert (await person_called("member")).is_guest
+    assert not (await db(home.member.tokens.get)).can_approve
+
+
+async def test_removal_ends_everything_at_once_and_leaves_the_log_whole(home):
+    browser, api = await home.browser(home.member), await home.api(home.member)
+    waiting = await home.call("control_lock", home.member, devices=["Front Door"], action="unlock")
+    await db(set_a_timer, home.member)
+    assert waiting.status == "needs_approval"
+    async with open_socket(browser) as socket:
+        await (await home.browser()).post(page_of(home.member, "remove/"))
+        assert await is_signed_out(socket)
+    assert not await is_logged_in(browser)
+    assert (await api("GET", "devices")).status_code == 401
+    assert not await db(Timer.objects.exists)
+    logged = await db(Call.objects.get, pk=waiting.pk)
+    assert (logged.status, logged.person_name) == ("expired", "member")
+
+
+@pytest.mark.parametrize("action", ["", "reset/", "remove/"])
+async def test_people_are_managed_only_by_their_own_owners(home, neighbours, action):
+    for browser, status in ((await home.browser(), 404), (await neighbours.browser(neighbours.member), 403)):
+        assert (await browser.post(page_of(neighbours.guest, action), {"role": "owner"})).status_code == status
+
+
+async def test_a_reset_link_works_once_and_ends_sessions_and_tokens(home):
+    browser, api = await home.browser(home.member), await home.api(home.member)
+    link = link_in(await (await home.browser()).post(page_of(home.member, "reset/")))
+    assert "too short" in (await AsyncClient().post(link, twice("short"))).text
+    async with open_socket(browser) as socket:
+        await AsyncClient().post(link, twice())
+        assert await is_signed_out(socket)
+    assert (await api("GET", "devices")).status_code == 401
+    assert await is_logged_in((await log_in("member", NEW_PASSWORD))[0])
+    assert not await works(link)
+
+
+async def test_a_reset_does_not_get_past_two_factor(home):
+    await turn_on_two_factor(await home.browser(home.member))
+    link = link_in(await (await home.browser()).post(page_of(home.member, "reset/")))
+    await (holder := AsyncClient()).post(link, twice())
+    assert not await is_logged_in(holder)
+    assert (await log_in("member", NEW_PASSWORD))[1].url == "/accounts/2fa/authenticate/"
+
+
+async def test_no_link_resets_an_owner(home):
+    owner = await home.browser()
+    link = link_in(await owner.post(page_of(home.member, "reset/")))
+    await owner.post(page_of(home.member), {"role": "owner"})
+    assert not await works(link)
+    assert (await owner.post(page_of(home.member, "reset/"))).status_code == 403
+
+
+async def test_a_reset_link_ends_when_replaced_or_old(home):
+    owner = await home.browser()
+    links = [link_in(await owner.post(page_of(home.member, "reset/"))) for _ in range(2)]
+    assert [await works(link) for link in links] == [False, True]
+    await db(PasswordReset.objects.update, expires=timezone.now())
+    assert not await works(links[1])
