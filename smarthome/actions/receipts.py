@@ -29,6 +29,11 @@ LABELS = {
     "read": gettext_lazy("Read"),
     "done": gettext_lazy("Done"),
 }
+TITLES = {
+    **dict.fromkeys(("set_timer", "list_timers", "cancel_timer"), gettext_lazy("Timer")),
+    **dict.fromkeys(("run_routine", "save_routine"), gettext_lazy("Routine")),
+    "notify": gettext_lazy("Notification"),
+}
 # "Sent" only means that SwitchBot accepted it, so these say what is under way, never that it is done.
 UNDER_WAY = {
     ("power", "on"): gettext_lazy("Turning on %(names)s."),
@@ -69,7 +74,9 @@ class Line:
 def lines_of(call: Call) -> list[Line]:
     def line(step: Step) -> Line:
         status = "sending" if step.status == "unknown" and call.is_in_flight else step.status
-        return Line(step, step.name or step.function, what_of(step), status, remark_of(step))
+        return Line(
+            step, step.name or str(TITLES.get(step.function, step.function)), what_of(step), status, remark_of(step)
+        )
 
     return [line(step) for step in call.steps]
 
