@@ -13,7 +13,7 @@ from smarthome.api.auth import TokenRequest
 from smarthome.core.database import database_step
 from smarthome.homes.snapshots import snapshot_of
 from smarthome.routines.timers import visible_timers
-from smarthome.routines.wording import describe_calls, describe_when, what_of, when_of
+from smarthome.routines.wording import describe_when, describe_work, when_of
 
 router = Router(tags=["timers"])
 
@@ -45,7 +45,7 @@ def described(actor: Actor) -> list[Json]:
             "routine": timer.routine and timer.routine.name,
             "person": timer.person.username,
             "when": describe_when(when_of(timer)),
-            "what": describe_calls(what_of(snapshot, timer)),
+            "what": describe_work(snapshot, timer),
         }
         for timer in visible_timers(actor)
     ]

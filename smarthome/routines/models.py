@@ -3,7 +3,6 @@ import uuid
 
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from smarthome.accounts.models import Household, Person
 from smarthome.core.limits import NAME_CHARACTERS
@@ -53,9 +52,9 @@ class Timer(Unattended):
 
 
 class Comparison(models.TextChoices):
-    ABOVE = "above", _("rises above")
-    BELOW = "below", _("falls below")
-    BECOMES = "becomes", _("becomes")
+    ABOVE = "above"
+    BELOW = "below"
+    BECOMES = "becomes"
 
 
 class Trigger(Unattended):
@@ -89,7 +88,7 @@ class Watch(models.Model):
 class Notification(models.Model):
     household = models.ForeignKey(Household, models.CASCADE, related_name="notifications")
     note = models.JSONField()
-    sender = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")  # none for the server
+    sender = models.CharField(max_length=150, blank=True)  # a name; blank for the server
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,11 +1,10 @@
 """Telling the household something: on open pages, in a list that is kept, and on phones."""
 
 import logging
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import translation
 
 from devctl.devices import Json
 from devctl.notes import Note, Refusal, note
@@ -29,7 +28,7 @@ async def notify(context: Context, arguments: Json) -> list[Step]:
     household, message = context.actor.household, UNPRINTABLE.sub(" ", arguments["message"]).strip()
     if not message:
         raise Refusal(note("A notification needs some text."))
-    await database_step(keep)(household, Note("%(message)s", {"message": message}), context.actor.person)
+    await database_step(keep)(household, Note("%(message)s", {"message": message}), context.actor.person.username)
     await live.publish(live.household_group(household.pk), "notification", text=message)
     try:
         await to_phones(household, message)
@@ -60,18 +59,12 @@ async def to_phones(household: Household, message: str) -> None:
         await ntfy.push(*destination, title=household.name, message=message)
 
 
-def keep(household: Household, news: Note, sender: Person | None = None) -> None:
+def keep(household: Household, news: Note, sender: str = "") -> None:
     household.notifications.create(note=stored(news), sender=sender)
-    household.notifications.exclude(pk__in=list(recent(household).values_list("pk", flat=True)[:KEPT])).delete()
-
-
-def recent(household: Household) -> QuerySet[Notification]:
-    days = household.history_days
-    kept = household.notifications.select_related("sender")
-    return kept if days is None else kept.filter(created__gt=timezone.now() - timedelta(days=days))
+    household.notifications.exclude(pk__in=list(household.notifications.values_list("pk", flat=True)[:KEPT])).delete()
 
 
 def visible_notifications(actor: Actor) -> QuerySet[Notification]:
     """A guest sees what people have sent to everyone since they came."""
-    kept = recent(actor.household)
-    return kept.filter(sender__isnull=False, created__gt=actor.person.date_joined) if actor.person.is_guest else kept
+    kept = actor.household.notifications.all()
+    return kept.exclude(sender="").filter(created__gt=actor.person.date_joined) if actor.person.is_guest else kept

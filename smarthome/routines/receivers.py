@@ -7,17 +7,16 @@ from django.db.models import F, Q
 from django.dispatch import receiver
 from django.utils import timezone
 
-from devctl.devices import Json, State
+from devctl.devices import State
 from devctl.notes import note
 from smarthome.accounts.actors import Via
 from smarthome.accounts.models import Household, Person
-from smarthome.accounts.signals import export_requested, household_changed, person_removed
+from smarthome.accounts.signals import household_changed, person_removed
 from smarthome.core.background import spawn
 from smarthome.core.signals import server_started
 from smarthome.homes.signals import demo_left, reading_changed, snapshot_loaded
 from smarthome.homes.snapshots import Snapshot, snapshot_of
 from smarthome.routines import clock, notifications, polling, scheduler, triggers, unattended
-from smarthome.routines.models import Notification, Topic
 from smarthome.routines.names import routine_names
 from smarthome.routines.wording import what_of
 
@@ -58,22 +57,9 @@ def account_for_their_work(person: Person, **_: Any) -> None:
             call.person, call.person_name = None, ""  # they may be erasing their account
             call.save()
             notifications.keep(work.household, dropped)
-    if not person.is_guest:
-        Topic.objects.filter(household=person.household).delete()  # their phone knows it
 
 
 @receiver(demo_left)
 def clear_the_demos(household: Household, **_: Any) -> None:
     for rows in (household.timers, household.triggers, household.routines, household.notifications):
         rows.all().delete()
-
-
-@receiver(export_requested)
-def export(person: Person, **_: Any) -> Json:
-    return {
-        "timers": list(person.timers.values("due", "at", "days", "calls", "routine__name")),
-        "triggers": list(
-            person.triggers.values("device_name", "reading", "comparison", "value", "calls", "routine__name")
-        ),
-        "notifications": list(Notification.objects.filter(sender=person).values("created", "note")),
-    }

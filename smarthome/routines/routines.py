@@ -40,6 +40,8 @@ def work_for(context: Context, requests: Sequence[Request]) -> tuple[Routine | N
     if [each.function for each in requests] == ["run_routine"]:
         name = planning.check(context, requests[0]).arguments["name"]
         return routine_called(context.actor.household, name), Pinned([], ())
+    if any(each.function == "run_routine" for each in requests):
+        raise Refusal(note("A timer or trigger runs either one routine or steps of its own, not both."))
     return None, pin(context, requests)
 
 
@@ -56,7 +58,7 @@ run_routine = Expander(expand)
 def save_routine(context: Context, arguments: Json) -> list[Step]:
     require_member(context)
     pinned = pin(context, requests_in(arguments["calls"]) if arguments.get("calls") else last_changes(context))
-    routine = keep(context, Routine(household=context.actor.household), arguments["name"], pinned)
+    routine = keep(Routine(household=context.actor.household), arguments["name"], pinned)
     what = fact("calls", calls=routine.calls, routine="")
     told = note("Saved “%(name)s”: %(what)s. Say its name to run it.", name=routine.name, what=what)
     return [Step("save_routine", "done", notes=(told, *pinned.remarks))]
@@ -68,7 +70,7 @@ def require_member(context: Context) -> None:
 
 
 @transaction.atomic
-def keep(context: Context, routine: Routine, name: str, pinned: Pinned) -> Routine:
+def keep(routine: Routine, name: str, pinned: Pinned) -> Routine:
     """Save a new or edited routine. A name that is taken is refused, so that nothing is overwritten by accident."""
     household = Household.objects.select_for_update().get(pk=routine.household_id)
     name = " ".join(UNPRINTABLE.sub(" ", name).split())

@@ -12,6 +12,7 @@ from smarthome.actions.steps import Request, Step
 from smarthome.core.limits import CALLS_PER_ROUND
 from smarthome.homes.readings import Reading
 from smarthome.homes.snapshots import Snapshot
+from smarthome.routines.models import Routine, Unattended
 
 # With these, saved calls could multiply or loop, or would answer a question that nobody is there to hear.
 ONLY_NOW = ("set_timer", "list_timers", "cancel_timer", "save_routine", "get_status")
@@ -25,6 +26,14 @@ class Pinned:
 
 def requests_in(calls: Sequence[Json]) -> list[Request]:
     return [Request(each["function"], each["arguments"]) for each in calls]
+
+
+def running(routine: Routine) -> Json:
+    return {"function": "run_routine", "arguments": {"name": routine.name}, "names": {}}
+
+
+def calls_of(work: Unattended) -> list[Json]:
+    return [running(work.routine)] if work.routine else list(work.calls)
 
 
 def pin(context: Context, requests: Sequence[Request]) -> Pinned:

@@ -42,13 +42,15 @@ async def announce_change(household_id: int) -> None:
 
 async def set_timer(context: Context, arguments: Json) -> list[Step]:
     try:
-        return [await add_timer(context, arguments)]
+        step = await add_timer(context, arguments)
     except (Refusal, DatabaseError) as error:
         if not arguments.get("ending"):
             raise
         reason = error.reason if isinstance(error, Refusal) else note("The timer could not be saved.")
         warning = note("No timer will end this, so what is switched on will stay on until you change it.")
         return [Step("set_timer", "failed", notes=(reason, warning))]
+    await announce_change(context.actor.household.pk)
+    return [step]
 
 
 @database_step
@@ -100,9 +102,15 @@ def list_timers(context: Context, arguments: Json) -> list[Step]:
     return steps or [Step("list_timers", "done", notes=(note("No timers are set."),))]
 
 
+async def cancel_timer(context: Context, arguments: Json) -> list[Step]:
+    steps = await remove_timers(context, arguments)
+    await announce_change(context.actor.household.pk)
+    return steps
+
+
 @database_step
 @transaction.atomic
-def cancel_timer(context: Context, arguments: Json) -> list[Step]:
+def remove_timers(context: Context, arguments: Json) -> list[Step]:
     timers = timers_meant(context, list(visible_timers(context.actor).select_for_update(of=["self"])), arguments)
     steps = [cancellation(context, timer) for timer in timers[:MOST_LISTED]]
     if len(timers) > MOST_LISTED:

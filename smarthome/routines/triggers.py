@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from devctl.devices import Device, State
-from devctl.notes import Refusal, note
+from devctl.notes import Note, Refusal, note
 from smarthome.accounts.actors import Via
 from smarthome.actions import gate
 from smarthome.actions.handlers import Context
@@ -82,22 +82,24 @@ async def reading_for(context: Context, device: Device) -> Reading:
     return (await current_readings(context.snapshot, [device], Purpose.TRIGGER, renew=[device]))[device.id]
 
 
-async def arm(context: Context, trigger: Trigger, requests: Sequence[Request] | None = None) -> None:
+async def arm(context: Context, trigger: Trigger, requests: Sequence[Request] | None = None) -> tuple[Note, ...]:
     """Save it, switched on, with any new work. It starts from how things are now, which is no crossing."""
     require_member(context)
     device = watched_by(context, trigger)
     trigger.holds = holds(trigger, (await reading_for(context, device)).state)
     trigger.person, trigger.device_name, trigger.enabled = context.actor.person, device.name, True
-    await store(context, trigger, requests)
+    return await store(context, trigger, requests)
 
 
 @database_step
 @transaction.atomic
-def store(context: Context, trigger: Trigger, requests: Sequence[Request] | None) -> None:
+def store(context: Context, trigger: Trigger, requests: Sequence[Request] | None) -> tuple[Note, ...]:
+    household, remarks = context.actor.household, tuple[Note, ...]()
     if requests is not None:
         trigger.routine, pinned = work_for(context, requests)
-        trigger.calls = pinned.calls
-    if context.actor.household.triggers.exclude(pk=trigger.pk).count() >= TRIGGERS_PER_HOME:
+        trigger.calls, remarks = pinned.calls, pinned.remarks
+    if household.triggers.exclude(pk=trigger.pk).count() >= TRIGGERS_PER_HOME:
         raise Refusal(note("A home can have at most %(limit)s triggers.", limit=TRIGGERS_PER_HOME))
     trigger.save()
-    Watch.objects.update_or_create(household=context.actor.household, defaults={"due": timezone.now()})
+    Watch.objects.get_or_create(household=household)
+    return remarks

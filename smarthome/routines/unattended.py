@@ -13,7 +13,7 @@ from smarthome.core.database import database_step
 from smarthome.homes.snapshots import load_snapshot
 from smarthome.routines.models import Unattended
 from smarthome.routines.notifications import alert
-from smarthome.routines.saved import unpin
+from smarthome.routines.saved import calls_of, unpin
 from smarthome.routines.wording import what_of
 
 Vet = Callable[[Context, list[Request]], Awaitable[None]]  # raises `Refusal` to stop a run
@@ -27,9 +27,7 @@ async def run(work: Unattended, via: Via, batch: UUID, vet: Vet | None = None) -
         if actor is None or actor.household.pk != work.household_id:
             raise Refusal(ACCESS_ENDED)
         context = await gate.context_for(actor, batch=batch)
-        requests, gone = unpin(context.snapshot, work.calls)
-        if work.routine:
-            requests = [Request("run_routine", {"name": work.routine.name})]
+        requests, gone = unpin(context.snapshot, calls_of(work))
         if vet:
             await vet(context, requests)
     except Refusal as refusal:
@@ -39,7 +37,7 @@ async def run(work: Unattended, via: Via, batch: UUID, vet: Vet | None = None) -
 
 
 def not_run(work: Unattended, via: Via, batch: UUID, *why: Note) -> Call:
-    first = {"function": "run_routine", "arguments": {"name": work.routine.name}} if work.routine else work.calls[0]
+    first = calls_of(work)[0]
     call = Call(household_id=work.household_id, person=work.person, person_name=work.person.username, via=via)
     call.batch, call.function, call.arguments = batch, first["function"], first["arguments"]
     call.steps = [Step(call.function, "failed", notes=why)]

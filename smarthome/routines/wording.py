@@ -57,9 +57,13 @@ def describe_calls(work: Json) -> str:
     return comma().join(map(describe_call, work["calls"]))
 
 
+def describe_work(snapshot: Snapshot, work: Unattended) -> str:
+    return describe_calls(what_of(snapshot, work))
+
+
 def describe_call(call: Json) -> str:
     if call["function"] == "notify":
-        return pgettext("a step", "notify “%(message)s”") % call["arguments"]
+        return pgettext("a step", "notify “%(message)s”") % {"message": call["arguments"]["message"]}
     names = listed([call["names"][key] for key in devices_of(call)] or [call["function"]])
     what = describe_settings(call["arguments"]) if call["names"] else ""
     return _("%(names)s (%(what)s)") % {"names": names, "what": what} if what else names

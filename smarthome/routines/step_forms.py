@@ -1,0 +1,196 @@
+"""Editing a list of calls. Each step is a form built from its function's schema, and the draft lives in the page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.core import signing
+from django.http import QueryDict
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from devctl.controllers.light import COLORS
+from devctl.devices import Device, Json
+from devctl.functions import Function
+from devctl.notes import Refusal
+from smarthome.actions.handlers import Context
+from smarthome.actions.registry import functions_of
+from smarthome.actions.steps import Request
+from smarthome.actions.wording import listed, word
+from smarthome.core.limits import CALLS_PER_ROUND
+from smarthome.core.notes import say
+from smarthome.routines.names import routine_names
+from smarthome.routines.saved import devices_of, pin, renamed, unpin
+
+SALT = "routine step"
+LABELS = {
+    "power": gettext_lazy("Power"), "action": gettext_lazy("Action"), "press": gettext_lazy("Press"),
+    "brightness": gettext_lazy("Brightness (%)"), "color": gettext_lazy("Colour"),
+    "color_temperature": gettext_lazy("Shade of white (K)"), "position": gettext_lazy("How far open (%)"),
+    "temperature": gettext_lazy("Temperature (°C)"), "mode": gettext_lazy("Mode"), "fan": gettext_lazy("Fan speed"),
+    "speed": gettext_lazy("Speed (%)"), "swing": gettext_lazy("Swing"), "night_light": gettext_lazy("Night light"),
+    "humidity": gettext_lazy("Target humidity (%)"), "level": gettext_lazy("Level"), "mop": gettext_lazy("Mop"),
+    "child_lock": gettext_lazy("Child lock"), "suction": gettext_lazy("Suction"), "channel": gettext_lazy("Channel"),
+    "station": gettext_lazy("Station"), "volume_step": gettext_lazy("Volume, in presses"),
+    "button": gettext_lazy("Learned button"), "message": gettext_lazy("Message"),
+}  # fmt: skip
+
+
+class DraftForm(forms.Form):
+    """Adding or removing a step posts the whole page. What is typed is kept, and is judged only on saving."""
+
+    def __init__(self, data: QueryDict | None, **options: Any) -> None:
+        super().__init__(data, label_suffix="", use_required_attribute=False, **options)
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if "add" in self.data or "remove" in self.data:
+            self.errors.clear()
+
+
+class StepForm(DraftForm):
+    def __init__(self, context: Context, number: int, call: Json, data: QueryDict | None = None) -> None:
+        super().__init__(data, prefix=f"step{number}", initial=initial_for(call))
+        self.context, self.number, self.call = context, number, call
+        function = functions_of(context.actor.household).get(call["function"])
+        if len(devices_of(call)) > 1:
+            choices = [(key, call["names"][key]) for key in devices_of(call)]
+            self.fields["devices"] = forms.MultipleChoiceField(
+                label=_("Devices"), choices=choices, widget=forms.CheckboxSelectMultiple
+            )
+        if function and function.name != "run_routine":
+            self.fields |= fields_for(function, self.devices, dict(self.initial))
+
+    @property
+    def devices(self) -> list[Device]:
+        home = self.context.snapshot.home
+        if self.call["names"]:
+            return [home.by_id[key] for key in devices_of(self.call) if key in home.by_id]
+        return list(home.devices)
+
+    @property
+    def title(self) -> str:
+        call = self.call
+        if call["function"] == "run_routine":
+            return _("Run “%(name)s”") % {"name": call["arguments"]["name"]}
+        names = [call["names"][key] for key in devices_of(call)]
+        return listed(names) if names else general_steps().get(call["function"]) or str(call["function"])
+
+    @property
+    def sealed(self) -> str:
+        return signing.dumps([self.number, self.call], salt=SALT, compress=True)
+
+    @property
+    def request(self) -> Request:
+        kept = {name: value for name, value in self.call["arguments"].items() if name not in self.fields}
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        return Request(self.call["function"], kept | given)
+
+    def clean(self) -> None:
+        if self.errors or self.call["function"] == "run_routine":
+            return
+        _present, gone = unpin(self.context.snapshot, [self.call | {"arguments": self.request.arguments}])
+        try:
+            if gone:
+                raise Refusal(gone[0].notes[0])
+            pin(self.context, [self.request])
+        except Refusal as refusal:
+            self.add_error(None, say(refusal.reason))
+
+
+def initial_for(call: Json) -> Json:
+    colors = {code: name for name, code in COLORS.items()}
+    return {name: colors.get(value, value) if name == "color" else value for name, value in call["arguments"].items()}
+
+
+def fields_for(function: Function, devices: Sequence[Device], present: Json) -> dict[str, forms.Field]:
+    """A field for each setting that one of the devices has. A relative one is shown only if the step has it already."""
+    schemas, controller = function.parameters.get("properties", {}), function.controller
+    fields = {}
+    for name, schema in schemas.items():
+        able = [each for each in devices if controller and name in controller.settings(each)]
+        is_usual = name in LABELS or not name.endswith("_step")
+        if name == "devices" or not (controller is None or name in present or (able and is_usual)):
+            continue
+        own = [choice for each in able if controller for choice in controller.choices(each, name)]
+        choices = list(COLORS) if controller and name == "color" else own or schema.get("enum", [])
+        if field := field_for(schema, choices and [*choices, *([present[name]] if name in present else [])]):
+            field.label, fields[name] = label_for(name), field
+    return fields
+
+
+def label_for(name: str) -> str:
+    if name not in LABELS and (plain := LABELS.get(name.removesuffix("_step"))):
+        return _("%(setting)s, changed by") % {"setting": plain}
+    return str(LABELS.get(name, name))
+
+
+def field_for(schema: Json, choices: Sequence[object]) -> forms.Field | None:
+    """None for a setting that no simple field can hold, which the step then keeps as it is."""
+    kind, unset = schema.get("type"), [("", _("Leave as it is"))]
+    if choices:
+        options = {str(each): capfirst(word(each)) for each in choices}
+        return forms.ChoiceField(required=False, choices=[*unset, *options.items()])
+    if kind == "boolean":
+        return forms.ChoiceField(required=False, choices=[*unset, ("True", _("Yes")), ("False", _("No"))])
+    if kind in ("integer", "number"):
+        number = forms.IntegerField if kind == "integer" else forms.FloatField
+        return number(required=False, min_value=schema.get("minimum"), max_value=schema.get("maximum"))
+    return forms.CharField(required=False, max_length=schema.get("maxLength")) if kind == "string" else None
+
+
+def general_steps() -> dict[str, str]:
+    return {"set_power": _("Everything"), "control_light": _("All lights"), "notify": _("Send a notification")}
+
+
+class Steps:
+    """The steps on a page, after any that the request adds or removes."""
+
+    def __init__(self, context: Context, calls: Sequence[Json], data: QueryDict | None, *, routines: bool) -> None:
+        self.context, self.routines = context, routines
+        self.is_draft = data is not None and ("add" in data or "remove" in data)
+        self.added: StepForm | None = None
+        if data is None:
+            self.forms = [StepForm(context, *each) for each in enumerate(renamed(context.snapshot, calls))]
+            return
+        posted = [signing.loads(each, salt=SALT) for each in data.getlist("step")[:CALLS_PER_ROUND]]
+        self.forms = [StepForm(context, n, call, data) for n, call in posted if str(n) != data.get("remove")]
+        offered = {key: call for group in self.offers().values() for key, (_label, call) in group.items()}
+        if "add" in data and not self.is_full and (call := offered.get(data.get("offer", ""))):
+            self.added = StepForm(context, max((n for n, _call in posted), default=-1) + 1, call)
+            self.forms.append(self.added)
+            for field in list(self.added.fields.values())[:1]:
+                field.widget.attrs["autofocus"] = True
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.forms) >= CALLS_PER_ROUND
+
+    def is_valid(self) -> bool:
+        return not self.is_draft and all(form.is_valid() for form in self.forms)
+
+    @property
+    def requests(self) -> list[Request]:
+        return [form.request for form in self.forms]
+
+    def offers(self) -> dict[str, dict[str, tuple[str, Json]]]:
+        """What can be added, by heading: for each key, a label and the call that it begins."""
+        snapshot, functions = self.context.snapshot, functions_of(self.context.actor.household)
+        groups: dict[str, dict[str, tuple[str, Json]]] = {}
+
+        def offer(heading: str, key: str, label: str, function: str, arguments: Json, names: Json) -> None:
+            call = {"function": function, "arguments": arguments, "names": names}
+            groups.setdefault(heading, {})[f"{function}:{key}"] = (label, call)
+
+        for name, label in general_steps().items():
+            offer(_("Whole home"), "", label, name, {"devices": ["all"]} if functions[name].controller else {}, {})
+        for name in routine_names(snapshot) if self.routines else ():
+            offer(_("Routines"), name, name, "run_routine", {"name": name}, {})
+        for device in snapshot.home.devices:
+            for index, name in enumerate(functions.offered(device)):
+                if index == 0 or (name == "press_button" and device.options.buttons):
+                    label = _("%(device)s: a learned button") % {"device": device.name} if index else device.name
+                    room = device.room or _("No room")
+                    offer(room, device.id, label, name, {"devices": [device.id]}, {device.id: device.name})
+        return groups

@@ -1,0 +1,120 @@
+"""The Routines page, and its buttons."""
+
+from math import ceil
+
+from asgiref.sync import async_to_sync
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from devctl.devices import Json
+from devctl.notes import Refusal
+from smarthome.accounts.access import for_everyone, for_members, for_owners
+from smarthome.accounts.actors import Actor
+from smarthome.actions import gate
+from smarthome.actions.handlers import Context
+from smarthome.actions.receipts import receipt
+from smarthome.actions.steps import Request
+from smarthome.core.notes import restored, say
+from smarthome.homes.quota import Purpose, usage_of
+from smarthome.homes.snapshots import Snapshot, snapshot_of
+from smarthome.routines import ntfy, polling, routines, triggers
+from smarthome.routines.editors import with_context
+from smarthome.routines.forms import MINUTE, condition_of
+from smarthome.routines.models import Topic, Trigger
+from smarthome.routines.notifications import visible_notifications
+from smarthome.routines.saved import renamed
+from smarthome.routines.timers import visible_timers
+from smarthome.routines.wording import describe_call, describe_when, describe_work, when_of
+
+
+@require_safe
+@never_cache  # it shows the ntfy topic
+@for_everyone
+def overview(request: HttpRequest, actor: Actor) -> HttpResponse:
+    household, snapshot = actor.household, snapshot_of(actor.household)
+    shown: Json = {
+        "timers": [
+            (each, describe_when(when_of(each)), describe_work(snapshot, each)) for each in visible_timers(actor)
+        ],
+        "routines": [(each, [*map(describe_call, renamed(snapshot, each.calls))]) for each in household.routines.all()],
+        "notifications": [(each, say(restored(each.note))) for each in visible_notifications(actor)],
+    }
+    if not actor.person.is_guest:
+        shown["triggers"] = [row_for(snapshot, each) for each in household.triggers.select_related("routine", "person")]
+        shown["minutes"] = ceil(polling.pace(len(polling.watched_devices(snapshot))) / MINUTE)
+        shown["is_polling"] = usage_of(household.pk).allows(Purpose.TRIGGER)
+        if destination := ntfy.destination_of(household):
+            shown["server"], shown["topic"] = destination[0]["base_url"], destination[1]
+    return render(request, "routines/overview.html", shown)
+
+
+def row_for(snapshot: Snapshot, trigger: Trigger) -> Json:
+    device = snapshot.home.by_id.get(trigger.device)
+    return {
+        "trigger": trigger,
+        "when": condition_of(trigger).describe(device.name if device else trigger.device_name),
+        "what": describe_work(snapshot, trigger),
+        "is_orphaned": device is None,
+    }
+
+
+@require_POST
+@for_everyone
+def run_routine(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    name = get_object_or_404(actor.household.routines, pk=pk).name
+    try:
+        call = async_to_sync(gate.call_directly)(actor, Request("run_routine", {"name": name}))
+    except Refusal as refusal:
+        return HttpResponse(say(refusal.reason), content_type="text/plain", status=502)
+    return render(request, "actions/_receipt.html", {"call": call})
+
+
+@require_POST
+@for_members
+def delete_routine(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    routine = get_object_or_404(actor.household.routines, pk=pk)
+    routines.discard(routine)
+    messages.success(request, _("Deleted “%(name)s”.") % {"name": routine.name})
+    return redirect("routines")
+
+
+@require_POST
+@for_everyone
+@with_context
+def cancel_timer(request: HttpRequest, context: Context, data: QueryDict, pk: int) -> HttpResponse:
+    (call,) = async_to_sync(gate.submit)(context, [Request("cancel_timer", {"id": pk})])
+    messages.add_message(request, messages.SUCCESS if call.status == "ok" else messages.ERROR, receipt([call]))
+    return redirect("routines")
+
+
+@require_POST
+@for_members
+@with_context
+def switch_trigger(request: HttpRequest, context: Context, data: QueryDict, pk: int) -> HttpResponse:
+    trigger = get_object_or_404(context.actor.household.triggers, pk=pk)
+    if "enabled" in data:
+        async_to_sync(triggers.arm)(context, trigger)
+    else:
+        trigger.enabled = False
+        trigger.save(update_fields=["enabled"])
+    return redirect("routines")
+
+
+@require_POST
+@for_members
+def delete_trigger(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
+    get_object_or_404(actor.household.triggers, pk=pk).delete()
+    messages.success(request, _("Trigger deleted."))
+    return redirect("routines")
+
+
+@require_POST
+@for_owners
+def change_topic(request: HttpRequest, actor: Actor) -> HttpResponse:
+    Topic.objects.filter(household=actor.household).delete()
+    messages.success(request, _("The old topic gets nothing more. Subscribe to the new one on each phone."))
+    return redirect("routines")
