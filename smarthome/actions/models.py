@@ -36,6 +36,7 @@ class Call(models.Model):
         indexes = [
             models.Index(fields=["household", "-created"]),
             models.Index(fields=["person", "-created"]),
+            models.Index(fields=["household", "via", "-created"], name="by_interface"),
             models.Index(
                 fields=["household", "waits_until"], condition=models.Q(waits_until__isnull=False), name="waiting"
             ),

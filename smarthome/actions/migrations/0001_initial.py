@@ -70,6 +70,7 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["household", "-created"], name="actions_cal_househo_7ad020_idx"),
                     models.Index(fields=["person", "-created"], name="actions_cal_person__75f2a6_idx"),
+                    models.Index(fields=["household", "via", "-created"], name="by_interface"),
                     models.Index(
                         condition=models.Q(("waits_until__isnull", False)),
                         fields=["household", "waits_until"],
