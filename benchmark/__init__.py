@@ -1,0 +1,1 @@
+"""Times the real server against loopback stand-ins. docs/speed.md has the method and the figures."""

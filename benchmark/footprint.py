@@ -1,0 +1,57 @@
+import resource
+import statistics
+import time
+from contextlib import ExitStack
+
+from benchmark.rig import running
+from tests.standins.switchbot import home_of_lights
+
+SETTLE = 3  # seconds for whatever a start leaves running in the background
+
+
+def start():
+    """From launch until /healthz answers, and memory once it is idle."""
+    with running() as rig:
+        yield "warm start", f"{statistics.median(restart(rig) for _ in range(5)):.2f} s"
+        time.sleep(SETTLE)
+        yield "idle, no SDK", f"{rig.megabytes():.0f} MB"
+        rig.seed("choose", "local")
+        restart(rig)
+        time.sleep(SETTLE)
+        yield "idle, with the openai SDK", f"{rig.megabytes():.0f} MB"
+        for which in ("first", "second", "third"):
+            began = time.perf_counter()
+            rig.say("Hello", by_model=True)
+            yield f"{which} model turn after a start", f"{(time.perf_counter() - began) * 1000:.0f} ms"
+
+
+def restart(rig):
+    rig.product.kill()
+    began = time.perf_counter()
+    rig.product.start()
+    return time.perf_counter() - began
+
+
+def sockets():
+    """Memory with 1,000 idle sockets."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    with running() as rig, ExitStack() as opened:
+        for _ in range(1000):
+            opened.enter_context(rig.socket())
+        yield "1,000 sockets", f"{rig.megabytes():.0f} MB"
+
+
+def timers():
+    """With 500 timers pending: the idle server's share of a core, and how late one fires."""
+    calls = [{"function": "control_light", "arguments": {"devices": ["Spot 0"], "power": "off"}}]
+    with running(home_of_lights(5)) as rig:
+        for number in range(499):
+            rig.api("POST", "functions/set_timer", {"calls": calls, "in_seconds": 3600 + number})
+        cpu = rig.cpu_seconds()
+        time.sleep(20)
+        yield "idle", f"{(rig.cpu_seconds() - cpu) / 20:.2%} of a core"
+        due = time.perf_counter() + 2
+        assert rig.api("POST", "functions/set_timer", {"calls": calls, "in_seconds": 2})["status"] == "ok"
+        while not rig.switchbot.simulator.commands:
+            time.sleep(0.001)
+        yield "its command arrives late by", f"{(time.perf_counter() - due) * 1000:.0f} ms"

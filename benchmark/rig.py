@@ -1,0 +1,115 @@
+"""A running server with its stand-ins, and a client for each of its interfaces."""
+
+import http.client
+import json
+import re
+import statistics
+import tempfile
+import time
+import uuid
+from contextlib import ExitStack, closing, contextmanager
+from urllib.parse import urlencode
+
+import psutil
+from websockets.sync.client import connect
+
+from tests.product import ROOT, Product
+from tests.standins.model import ModelServer, call
+from tests.standins.switchbot import SwitchBotServer
+
+CSRF = "b" * 32
+
+
+def median_ms(action, runs=7):
+    """After one run to warm up."""
+    times = []
+    for _ in range(runs + 1):
+        began = time.perf_counter()
+        action()
+        times.append((time.perf_counter() - began) * 1000)
+    return statistics.median(times[1:])
+
+
+def obedient(asked):
+    """A model that switches off each Spot in the last message."""
+    names = re.findall(r"Spot \d+", asked.user_texts[-1])
+    return [call("control_light", devices=[name], power="off", done=True) for name in names] or "I see no Spot."
+
+
+def fetch(port, method, path, body=None, headers=None):
+    """One request on a connection of its own."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+        connection.request(method, path, body, headers or {})
+        response = connection.getresponse()
+        content = response.read()
+    if response.status >= 300:
+        raise RuntimeError(f"{method} {path} answered {response.status}: {content[:300]}")
+    return content
+
+
+@contextmanager
+def running(home=None):
+    """With no `home`, the server runs its demo."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        model, switchbot = stack.enter_context(ModelServer()), stack.enter_context(SwitchBotServer(home))
+        model.script(then=obedient)
+        variables = model.environment() | (switchbot.environment() if home else {}) | {"PYTHONPATH": str(ROOT)}
+        yield Rig(stack.enter_context(Product(folder, variables)), model, switchbot)
+
+
+class Rig:
+    def __init__(self, product, model, switchbot):
+        self.product, self.model, self.switchbot = product, model, switchbot
+        self.token, session = self.seed("owner")
+        self.cookie = f"sessionid={session}; csrftoken={CSRF}"
+        self.devices = {each["name"]: each["id"] for each in self.api("GET", "devices")}
+
+    def seed(self, function, *arguments):
+        """Run a function of `seeds.py` on the server's database."""
+        code = f"import json; from benchmark import seeds; print(json.dumps(seeds.{function}(*{arguments!r})))"
+        return json.loads(self.product.manage("shell", "--no-imports", "--command", code).stdout)
+
+    def send_json(self, method, path, body, **headers):
+        headers |= {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        content = None if body is None else json.dumps(body)
+        return json.loads(fetch(self.product.port, method, path, content, headers) or "null")
+
+    def api(self, method, path, body=None):
+        return self.send_json(method, f"/api/{path}", body)
+
+    def say(self, text, by_model=False, **options):
+        provider = "local" if by_model else "builtin"
+        return self.api("POST", "chat", {"text": text, "provider": provider, "instant": not by_model, **options})
+
+    def mcp(self, method, **params):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return self.send_json("POST", "/mcp", message, Accept="application/json, text/event-stream")["result"]
+
+    def page(self, path, form=None):
+        headers = {"Cookie": self.cookie, "X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
+        return fetch(self.product.port, "GET" if form is None else "POST", path, form and urlencode(form), headers)
+
+    def socket(self, path="/ws/chat/"):
+        address = f"ws://127.0.0.1:{self.product.port}{path}"
+        return connect(address, origin=self.product.url, additional_headers={"Cookie": self.cookie}, proxy=None)
+
+    def megabytes(self):
+        return psutil.Process(self.product.server.pid).memory_info().rss / 2**20
+
+    def cpu_seconds(self):
+        return sum(psutil.Process(self.product.server.pid).cpu_times()[:2])
+
+    def take_commands(self):
+        """How many have reached SwitchBot since the last look."""
+        requests, self.switchbot.requests = self.switchbot.requests, []
+        self.model.requests.clear()
+        return sum(each.method == "POST" for each in requests)
+
+
+def say_on(socket, text, **options):
+    socket.send(json.dumps({"type": "send", "id": uuid.uuid4().hex, "text": text, **options}))
+    while (frame := json.loads(socket.recv(60)))["type"] != "turn" or frame["running"]:
+        if frame["type"] == "error":
+            raise RuntimeError(frame["message"])
+    return frame

@@ -1,0 +1,55 @@
+"""Fills a server's database. These run in `manage.py shell`."""
+
+import uuid
+from datetime import timedelta
+
+from django.test import Client
+from django.utils import timezone
+
+from smarthome.accounts.households import first_household
+from smarthome.accounts.models import ApiToken, Household, Person
+from smarthome.actions.models import Call
+from smarthome.chat.models import Conversation, Turn
+from smarthome.homes.models import KnownDevice
+
+
+def owner():
+    person = Person.objects.create_user("owner", role="owner", household=first_household())
+    client = Client()
+    client.force_login(person)
+    return ApiToken(person=person, can_approve=True).issue(), client.session.session_key
+
+
+def choose(provider):
+    return Person.objects.update(provider=provider)
+
+
+def households(count):
+    """More households, each with an owner and a token. They get demo homes when they first speak."""
+    homes = Household.objects.bulk_create(Household(name=f"Flat {number}") for number in range(count))
+    people = Person.objects.bulk_create(Person(username=f"o{each.pk}", role="owner", household=each) for each in homes)
+    return [ApiToken(person=person).issue() for person in people]
+
+
+def history(calls, conversations, longest):
+    """Copies of the latest real turn and call. Returns a conversation of `longest` turns."""
+    turn, call, now = Turn.objects.latest("created"), Call.objects.latest("created"), timezone.now()
+    made = Conversation.objects.bulk_create(
+        Conversation(person=call.person, title=f"Chat {number}", updated=now - timedelta(hours=number))
+        for number in range(conversations)
+    )
+    homes = [*made[1:], *[made[0]] * longest]
+    turns = Turn.objects.bulk_create(
+        copy(turn, conversation_id=each.pk, created=now - timedelta(minutes=age)) for age, each in enumerate(homes, 1)
+    )
+    batches = [each.pk for each in turns] + [uuid.uuid4() for _ in range(calls - len(turns))]
+    Call.objects.bulk_create(
+        (copy(call, batch=batch, created=now - timedelta(minutes=age)) for age, batch in enumerate(batches, 1)), 1000
+    )
+    KnownDevice.objects.update(read_at=now)
+    return str(made[0].pk)
+
+
+def copy(row, **changes):
+    fields = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    return type(row)(**fields | {"id": uuid.uuid4()} | changes)

@@ -1,0 +1,28 @@
+from functools import partial
+
+from benchmark.rig import median_ms
+from devctl.devices import Device
+from devctl.functions import BUILT_IN, load_functions
+from devctl.targets import Home
+from smarthome.phrases import Context, Phrasebook
+
+SENTENCES = (
+    "turn off spot 7",
+    "could you dim all the lights in room 3 a little please",
+    "set spot 1 and spot 2 to forty percent and switch spot 9 off in ten minutes",
+    "which lights are on",
+    "what should I cook tonight",
+    "Spot 7を消して",
+    "全部の電気を三十パーセントにしてください",
+)
+LONG = ("a" * 4000, "turn off spot 7 and " * 200, "電気を消して" * 666, "1 " * 2000, "㌖" * 4000)
+
+
+def parsing():
+    """Understanding a sentence with no model, in process. Each figure is the slowest input's."""
+    functions = load_functions(BUILT_IN)
+    for size in (50, 500):
+        home = Home(Device(f"L{n}", f"Spot {n}", "Color Bulb", "light", room=f"Room {n // 5}") for n in range(size))
+        understand = partial(Phrasebook(home, functions).understand, context=Context())
+        for what, texts in (("a sentence", SENTENCES), ("4,000 characters", LONG)):
+            yield f"{size} devices, {what}", f"{max(median_ms(partial(understand, each), 25) for each in texts):.2f} ms"
