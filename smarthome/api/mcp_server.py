@@ -15,6 +15,7 @@ from mcp.shared.exceptions import MCPError
 
 from devctl.arguments import Checker
 from devctl.devices import Json
+from devctl.functions import Function
 from devctl.notes import Refusal, note
 from smarthome.accounts.actors import Actor
 from smarthome.accounts.throttle import count_turn
@@ -91,6 +92,7 @@ async def list_tools(actor: Actor, context: object, params: object) -> types.Lis
         functions = usable_functions((await gate.context_for(actor)).snapshot)
     except Refusal as refusal:
         raise MCPError(types.INTERNAL_ERROR, str(refusal.reason)) from None
+    offered: dict[str, Lookup | Function] = {**lookups_for(actor), **{each.name: each for each in functions}}
     tools = [
         types.Tool(
             name=name,
@@ -98,7 +100,7 @@ async def list_tools(actor: Actor, context: object, params: object) -> types.Lis
             input_schema=each.parameters,
             annotations=READ_ONLY if isinstance(each, Lookup) or name == "get_status" else None,
         )
-        for name, each in (*lookups_for(actor).items(), *((each.name, each) for each in functions))
+        for name, each in offered.items()
     ]
     return types.ListToolsResult(tools=tools)
 

@@ -41,10 +41,7 @@ class Roundtable(BaseModel):
     calls: list[schemas.Call]
 
 
-A_ROUNDTABLE = {200: Roundtable, **schemas.PROBLEMS}
-
-
-@router.post("/roundtables", response=A_ROUNDTABLE)
+@router.post("/roundtables", response={200: Roundtable, **schemas.PROBLEMS})
 async def hold(request: TokenRequest, agenda: Agenda) -> Json:
     """Owners and members. It answers when the discussion ends; the calls of its plan wait an hour for approval.
 
@@ -55,7 +52,7 @@ async def hold(request: TokenRequest, agenda: Agenda) -> Json:
     return await minutes(request.auth, table.pk)
 
 
-@router.get("/roundtables/{id}", response=A_ROUNDTABLE)
+@router.get("/roundtables/{id}", response={200: Roundtable, **schemas.PROBLEMS})
 async def roundtable(request: TokenRequest, id: UUID) -> Json:
     return await minutes(request.auth, id)
 

@@ -38,7 +38,7 @@ class AgendaForm(PaceForm):
     )
 
     def __init__(self, *args: Any, providers: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs | {"label_suffix": ""})
         self.fields["provider"].choices = provider_choices(providers)  # type: ignore[attr-defined]
 
 
@@ -48,7 +48,7 @@ class PersonaForm(forms.Form):
     outlook = forms.CharField(label=_("Outlook"), max_length=OUTLOOK_CHARACTERS, widget=forms.Textarea({"rows": 3}))
 
     def __init__(self, *args: Any, providers: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs | {"label_suffix": ""})
         if (own := self.initial.get("provider")) in PROVIDERS and own not in providers:
             providers = [*providers, own]  # its key may come back, and until then the choice must be seen to be changed
         choices = [("", _("The roundtable's own")), *provider_choices(providers)]

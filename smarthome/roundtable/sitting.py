@@ -53,8 +53,7 @@ class Sitting:
         watching = asyncio.create_task(self.watch())
         trouble: Note | None = INTERRUPTED
         try:
-            with translation.override(self.table.language):
-                await self.discuss()
+            await self.discuss()
         except Stopped:
             trouble = None
         except LlmError as error:
@@ -113,7 +112,7 @@ class Sitting:
             raise Stopped
         return (
             await gate.context_for(actor, batch=self.table.pk),
-            await database_step(personas_of)(actor.household),
+            await database_step(translation.override(self.table.language)(personas_of))(actor.household),
             await database_step(lambda: list(self.table.remarks.all()))(),
         )
 

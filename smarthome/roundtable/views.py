@@ -92,7 +92,7 @@ def personas(request: HttpRequest, actor: Actor) -> HttpResponse:
         form_kwargs={"providers": usable_providers(snapshot_of(actor.household))},
     )
     if "reset" in request.POST or forms.is_valid():
-        seat_personas(actor.household, [] if "reset" in request.POST else forms.personas())  # type: ignore[attr-defined]
+        seat_personas(actor.household, [] if "reset" in request.POST else forms.personas())
         messages.success(request, _("The personas are saved."))
         return redirect("roundtable-personas")
     return render(request, "roundtable/personas.html", {"forms": forms})

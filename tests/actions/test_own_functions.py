@@ -52,7 +52,7 @@ def one_function(body, options="", parameters=""):
 async def test_a_model_calls_it_and_is_given_its_result(home, model, shopping):
     model.script([call("add_to_shopping_list", **MILK)], "It is on the list.")
     exchange = await home.ask("We're out of milk")
-    assert shopping() == "2 milk\n" and "Added 2 milk." in model.asked[1].results[0]
+    assert shopping() == "2 milk\n" and "added 2 milk" in model.asked[1].results[0]
     assert exchange.reply().startswith("It is on the list.")
 
 
@@ -62,7 +62,7 @@ async def test_rest_and_mcp_call_it(home, shopping):
     async with agent(api) as client:
         assert "add_to_shopping_list" in [each.name for each in (await client.list_tools()).tools]
         await client.call_tool("add_to_shopping_list", {"item": "卵"})
-    assert (answer["status"], answer["results"][0]["value"]) == ("ok", "Added 2 milk.")
+    assert (answer["status"], answer["results"][0]["value"]) == ("ok", "added 2 milk")
     assert shopping() == "2 milk\n1 卵\n"
 
 

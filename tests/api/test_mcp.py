@@ -114,6 +114,16 @@ async def test_an_oversized_request_is_refused(home):
     assert (await post(await bearer(home), body=LIST_TOOLS | {"padding": "x" * 70_000})).status_code == 413
 
 
+async def test_so_is_one_that_does_not_declare_its_size(home):
+    async def chunks():
+        for _ in range(3):
+            yield b" " * 40_000
+
+    headers = await bearer(home) | {"Accept": "application/json", "Content-Type": "application/json"}
+    async with httpx2.AsyncClient(transport=httpx2.ASGITransport(application)) as client:
+        assert (await client.post("http://localhost/mcp", content=chunks(), headers=headers)).status_code == 413
+
+
 def test_the_sdk_is_not_loaded_at_start():
     check = "import sys, smarthome.asgi, smarthome.urls; sys.exit('mcp' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)

@@ -2,7 +2,7 @@ import asyncio
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from devctl.notes import Refusal
 from smarthome.accounts.models import Person
@@ -203,5 +203,7 @@ async def test_one_person_cannot_run_up_a_bill(home, model, settings):
 
 async def test_a_japanese_topic_is_discussed_in_japanese(home, model):
     model.script(says("暗くしましょう。"))
-    await hold(home, topic="落ち着いた夜にするには？", turns=1)
+    meeting = await hold(home, topic="落ち着いた夜にするには？", turns=1)
+    with translation.override("ja"):
+        assert said(meeting) == [(translation.gettext("Comfort"), "暗くしましょう。")]
     assert all("Japanese" in each.instructions for each in model.asked)
