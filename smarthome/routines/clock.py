@@ -1,6 +1,7 @@
 """From the times that people give to instants. Nothing here reads the clock, and every result is in UTC."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -11,7 +12,9 @@ from devctl.text import clip, fold
 
 WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 SUN = ("sunrise", "sunset")
-HORIZON = timedelta(days=366)
+SUN_IS_DOWN = -0.833  # degrees: its radius, and the bending of light at the horizon
+HALF_A_DAY = 12 * 60
+FURTHEST = timedelta(days=366)
 TOO_FAR = note("A timer can be set at most a year ahead.")
 WRITTEN_TIME = re.compile(r"(?:([0-9]{4}-[0-9]{2}-[0-9]{2})[t ])?([0-9]{1,2}):([0-9]{2})(?::00)?")
 
@@ -43,7 +46,7 @@ def first_due(at: str, days: Sequence[str], place: Place, now: datetime) -> date
         if days:
             raise Refusal(note("A timer that repeats takes a time of day, not a date."))
         wall = datetime.fromisoformat(at)
-        if wall.date() - now.date() > HORIZON:
+        if wall.date() - now.date() > FURTHEST:
             raise Refusal(TOO_FAR)
     elif days or at in SUN:
         return next_due(at, days, place, now)
@@ -76,7 +79,7 @@ def next_due(at: str, days: Sequence[str], place: Place, after: datetime) -> dat
 
 
 def occurrences(at: str, days: Sequence[str], place: Place, start: date) -> Iterator[datetime]:
-    for day in (start + timedelta(days=count) for count in range(HORIZON.days)):
+    for day in (start + timedelta(days=count) for count in range(FURTHEST.days)):
         if WEEK[day.weekday()] not in days:
             continue
         if at not in SUN:
@@ -86,14 +89,21 @@ def occurrences(at: str, days: Sequence[str], place: Place, start: date) -> Iter
 
 
 def sun_time(event: str, day: date, place: Place) -> datetime | None:
-    """None in a polar day or night."""
+    """The minute at which the sun crosses the horizon, or None in a polar day or night.
+
+    Astral's own `sunrise` loses a day in places where it drifts past midnight UTC, so this searches out from noon.
+    """
     from astral import Observer, sun
 
     if place.latitude is None or place.longitude is None:
         raise Refusal(note("Sunrise and sunset need the home's location. An owner can set it in Settings, Household."))
-    find = sun.sunrise if event == "sunrise" else sun.sunset
-    try:
-        moment = find(Observer(place.latitude, place.longitude), day, place.zone)
-    except ValueError:
-        return None
-    return moment.astimezone(UTC).replace(second=0, microsecond=0)
+    observer = Observer(place.latitude, place.longitude)
+    noon = sun.noon(observer, day).replace(second=0)
+    noon += day - noon.astimezone(place.zone).date()  # they differ near the date line
+    stride = timedelta(minutes=-1 if event == "sunrise" else 1)
+
+    def is_down(minutes: int) -> bool:
+        return bool(sun.elevation(observer, noon + minutes * stride, with_refraction=False) < SUN_IS_DOWN)
+
+    minutes = bisect_left(range(HALF_A_DAY), True, key=is_down)
+    return noon + minutes * stride if 0 < minutes < HALF_A_DAY else None

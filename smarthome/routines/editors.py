@@ -74,7 +74,7 @@ def edit_routine(request: HttpRequest, context: Context, data: QueryDict | None,
 
     def save() -> str:
         pinned = pin(context, steps.requests)
-        routines.keep(routine, form.cleaned_data["name"], pinned)
+        routines.keep(context.snapshot.home, routine, form.cleaned_data["name"], pinned)
         return sentences([_("Saved “%(name)s”.") % {"name": routine.name}, *map(say, pinned.remarks)])
 
     return edit(request, "routine", form, steps, save, routine=routine)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from devctl.devices import Json, State
 from devctl.targets import Home
 from smarthome.core.limits import NAME_CHARACTERS
-from smarthome.routines.clock import HORIZON, WEEK
+from smarthome.routines.clock import FURTHEST, WEEK
 from smarthome.routines.conditions import Condition, conditions_for
 from smarthome.routines.models import Comparison, Trigger
 from smarthome.routines.step_forms import DraftForm
@@ -36,7 +36,7 @@ class TimerForm(DraftForm):
     )
     time = forms.TimeField(label=_("Time"), required=False, widget=forms.TimeInput({"type": "time"}))
     date = forms.DateField(label=_("Date (optional)"), required=False, widget=forms.DateInput({"type": "date"}))
-    minutes = forms.IntegerField(label=_("Minutes from now"), required=False, min_value=1, max_value=HORIZON // MINUTE)
+    minutes = forms.IntegerField(label=_("Minutes from now"), required=False, min_value=1, max_value=FURTHEST // MINUTE)
     days = forms.MultipleChoiceField(
         label=_("Repeat on"),
         required=False,

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from devctl.devices import Json
 from devctl.notes import Refusal, note
+from devctl.targets import Home
 from devctl.text import UNPRINTABLE, clip, fold
 from smarthome.accounts.actors import Via
 from smarthome.accounts.models import Household
@@ -58,7 +59,7 @@ run_routine = Expander(expand)
 def save_routine(context: Context, arguments: Json) -> list[Step]:
     require_member(context)
     pinned = pin(context, requests_in(arguments["calls"]) if arguments.get("calls") else last_changes(context))
-    routine = keep(Routine(household=context.actor.household), arguments["name"], pinned)
+    routine = keep(context.snapshot.home, Routine(household=context.actor.household), arguments["name"], pinned)
     what = fact("calls", calls=routine.calls, routine="")
     told = note("Saved “%(name)s”: %(what)s. Say its name to run it.", name=routine.name, what=what)
     return [Step("save_routine", "done", notes=(told, *pinned.remarks))]
@@ -70,12 +71,14 @@ def require_member(context: Context) -> None:
 
 
 @transaction.atomic
-def keep(routine: Routine, name: str, pinned: Pinned) -> Routine:
+def keep(home: Home, routine: Routine, name: str, pinned: Pinned) -> Routine:
     """Save a new or edited routine. A name that is taken is refused, so that nothing is overwritten by accident."""
     household = Household.objects.select_for_update().get(pk=routine.household_id)
     name = " ".join(UNPRINTABLE.sub(" ", name).split())
     if not 0 < len(name) <= NAME_CHARACTERS:
         raise Refusal(note("A routine needs a name of at most %(limit)s characters.", limit=NAME_CHARACTERS))
+    if home.group(name) or any(device.family != "scene" for device in home.named(name)):
+        raise Refusal(note("“%(name)s” is already the name of a device or a place. Choose another.", name=name))
     others = household.routines.exclude(pk=routine.pk)
     if others.filter(key=fold(name)).exists():
         raise Refusal(note("There is already a routine “%(name)s”. Choose another name, or edit that one.", name=name))

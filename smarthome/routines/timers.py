@@ -77,7 +77,7 @@ def due_of(timer: Timer, seconds: int | None) -> datetime:
         raise Refusal(note("Give either in_seconds or at."))
     if seconds and timer.days:
         raise Refusal(note("A timer that repeats takes a time of day, not a delay."))
-    if seconds and seconds > clock.HORIZON.total_seconds():
+    if seconds and seconds > clock.FURTHEST.total_seconds():
         raise Refusal(clock.TOO_FAR)
     place = place_of(timer.household)
     due = now + timedelta(seconds=seconds) if seconds else clock.first_due(timer.at, timer.days, place, now)

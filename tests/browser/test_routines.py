@@ -1,0 +1,76 @@
+from playwright.async_api import expect
+
+from smarthome.routines.models import Trigger
+from tests.household import db, until
+from tests.routines.support import add_trigger, call, reads, save_routine, set_timer, tick
+
+
+async def add_step(page, label):
+    await page.get_by_label("Add a step").select_option(label=label)
+    await page.get_by_role("button", name="Add", exact=True).click()
+    return page.get_by_role("group", name=label)
+
+
+async def test_making_a_routine_and_running_it(home, visit):
+    page = await visit("/routines/")
+    await page.get_by_role("link", name="New routine").click()
+    await page.get_by_label("Name").fill("Good night")
+    await (await add_step(page, "Desk Lamp")).get_by_label("Power").select_option("off")
+    await (await add_step(page, "TV")).get_by_role("button", name="Remove").click()
+    curtains = await add_step(page, "Curtains")
+    await curtains.get_by_label("How far open").fill("20")
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_text("Saved “Good night”.")).to_be_visible()
+    assert home.sent() == []
+
+    await page.get_by_role("button", name="Run").click()
+    await expect(page.locator(".receipt .badge.confirmed")).to_have_count(2)
+    assert sorted(name for name, *_ in home.sent()) == ["Curtains", "Desk Lamp"]
+
+
+async def test_scheduling_a_routine_and_following_timers_as_they_come_and_go(home, visit):
+    await save_routine(home, "Morning")
+    page = await visit("/routines/")
+    await page.get_by_role("link", name="Schedule Morning").click()
+    await page.get_by_label("Time", exact=True).fill("06:30")
+    await page.get_by_label("Mon").check()
+    await page.get_by_role("button", name="Save").click()
+    listed = page.locator("#timers li")
+    await expect(listed).to_contain_text("Every Monday at 06:30")
+    await listed.get_by_role("button", name="Cancel").click()
+    await expect(listed).to_have_count(0)
+
+    await page.wait_for_selector("body[data-live]")
+    await set_timer(home)
+    await expect(listed).to_contain_text("Desk Lamp (off)")
+    await tick(minutes=10)
+    await expect(listed).to_have_count(0)
+
+
+async def test_a_trigger_notifies_the_open_page_and_can_be_switched_off(home, visit):
+    page = await visit("/routines/triggers/new/")
+    await expect(page.get_by_label("Value")).to_be_hidden()
+    await page.get_by_label("When").select_option(label="Thermometer: temperature rises above … °C")
+    await page.get_by_label("Value").fill("28")
+    await (await add_step(page, "Send a notification")).get_by_label("Message").fill("Too <b>warm</b>")
+    await page.get_by_role("button", name="Save").click()
+    await expect(page.get_by_text("Polling can miss a brief event")).to_be_visible()
+
+    await page.wait_for_selector("body[data-live]")
+    await reads(home, temperature=29)
+    await expect(page.locator("#toasts")).to_contain_text("Too <b>warm</b>")
+    await expect(page.locator("#notifications")).to_contain_text("Too <b>warm</b>")
+    await page.get_by_role("switch").press("Space")
+    await until(lambda: db(Trigger.objects.filter(enabled=False).exists))
+
+
+async def test_the_page_and_its_editors_are_accessible_and_fit_a_phone(home, visit, axe):
+    await save_routine(home, "Night", call("control_light", "all", power="off"), call("notify", message="Night"))
+    await set_timer(home)
+    trigger = await add_trigger(home)
+    page = await visit("/routines/")
+    edit = await page.get_by_role("link", name="Edit Night").get_attribute("href")
+    for path in ("/routines/", edit, f"{edit}schedule/", f"/routines/triggers/{trigger.pk}/"):
+        await page.goto(path)
+        await axe(page)
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")

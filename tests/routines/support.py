@@ -1,0 +1,70 @@
+"""Short ways to set timers and triggers, and to move the clock on."""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from smarthome.actions import gate
+from smarthome.actions.models import Call
+from smarthome.actions.receipts import receipt
+from smarthome.actions.steps import Request
+from smarthome.core.notes import restored, say
+from smarthome.homes.readings import record_states
+from smarthome.routines import scheduler, triggers
+from smarthome.routines.models import Notification, Timer, Trigger
+from tests.household import db, settled
+
+
+def call(function, *devices, **settings):
+    return {"function": function, "arguments": ({"devices": list(devices)} if devices else {}) | settings}
+
+
+LAMP_OFF = call("control_light", "Desk Lamp", power="off")
+UNLOCK = call("control_lock", "Front Door", action="unlock")
+
+
+async def set_timer(home, *calls, by=None, **when):
+    return await home.call("set_timer", by, calls=list(calls or [LAMP_OFF]), **when or {"in_seconds": 600})
+
+
+async def save_routine(home, name, *calls, by=None):
+    return await home.call("save_routine", by, name=name, calls=list(calls or [LAMP_OFF]))
+
+
+async def timers():
+    return await db(list, Timer.objects.select_related("household", "person", "routine"))
+
+
+async def let_pass(**span):
+    """As if every timer had been set that much earlier."""
+    await db(Timer.objects.update, due=F("due") - timedelta(**span), wake=F("wake") - timedelta(**span))
+
+
+async def tick(**span):
+    await let_pass(**span)
+    await scheduler.fire_due()
+    await settled()
+
+
+async def logged(via="timer"):
+    return [receipt([each]) for each in await db(list, Call.objects.filter(via=via).order_by("created"))]
+
+
+async def notifications():
+    return [say(restored(each.note)) for each in await db(list, Notification.objects.all())]
+
+
+async def add_trigger(home, *calls, device="Thermometer", when=("temperature", "above", 28), by=None):
+    reading, comparison, value = when
+    trigger = Trigger(household=home.household, device=home.ids[device], cool_down=timedelta(minutes=10))
+    trigger.reading, trigger.comparison, trigger.value = reading, comparison, value
+    requests = [Request(**each) for each in calls or [LAMP_OFF]]
+    await triggers.arm(await gate.context_for(await home.actor(by)), trigger, requests)
+    await settled()
+    return trigger
+
+
+async def reads(home, device="Thermometer", *, webhook=False, **state):
+    await record_states(home.household.pk, {home.ids[device]: state}, timezone.now(), partial=webhook)
+    await settled()

@@ -1,0 +1,87 @@
+import html
+import re
+
+import pytest
+
+from smarthome.routines.models import Routine, Trigger
+from tests.household import db
+from tests.routines.support import add_trigger, call, save_routine, set_timer, timers
+
+
+def steps_on(response):
+    return [html.unescape(each) for each in re.findall(r'name="step" value="([^"]+)"', response.text)]
+
+
+async def with_step(client, path, offer):
+    return steps_on(await client.post(path, {"add": "", "offer": offer}))
+
+
+async def test_adding_a_step_keeps_what_was_typed_and_finds_no_fault_yet(home):
+    client = await home.browser()
+    step = await with_step(client, "/routines/new/", f"control_light:{home.ids['Ceiling Light']}")
+    page = await client.post("/routines/new/", {"step": step, "step0-brightness": "33", "add": "", "offer": "notify:"})
+    assert len(steps_on(page)) == 2
+    assert 'value="33"' in page.text
+    assert "errorlist" not in page.text
+    assert 'name="step0-color"' not in page.text  # a ceiling light has none
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [({}, "Say what to change"), ({"step0-power": "off", "step0-brightness": "5"}, "cannot be set together")],
+)
+async def test_a_faulty_step_comes_back_with_its_reason(home, typed, why):
+    client = await home.browser()
+    step = await with_step(client, "/routines/new/", "control_light:")
+    page = await client.post("/routines/new/", {"name": "Night owl", "step": step, **typed})
+    assert why in page.text
+    assert "Night owl" in page.text
+    assert not await db(Routine.objects.exists)
+
+
+async def test_a_device_that_has_gone_is_named_and_can_be_unticked(home):
+    await save_routine(home, "Night", call("control_light", "Desk Lamp", "Floor Lamp", power="off"))
+    await home.edit("Floor Lamp", hidden=True)
+    client, path = await home.browser(), f"/routines/{(await db(Routine.objects.get)).pk}/"
+    form = {"name": "Night", "step": steps_on(await client.get(path)), "step0-power": "off"}
+    both = [home.ids["Desk Lamp"], home.ids["Floor Lamp"]]
+    assert "Floor Lamp is no longer" in (await client.post(path, form | {"step0-devices": both})).text
+    await client.post(path, form | {"step0-devices": both[:1]})
+    assert (await db(Routine.objects.get)).calls[0]["arguments"] == {"devices": both[:1], "power": "off"}
+
+
+async def test_a_step_that_the_server_did_not_write_is_refused(home):
+    assert (await (await home.browser()).post("/routines/new/", {"name": "x", "step": "{}"})).status_code == 400
+
+
+async def test_a_time_in_the_past_comes_back_with_the_form(home):
+    client = await home.browser(home.guest)
+    step = await with_step(client, "/routines/timers/new/", "set_power:")
+    form = {"step": step, "step0-power": "off", "kind": "clock", "time": "07:00", "date": "2020-01-01"}
+    page = await client.post("/routines/timers/new/", form)
+    assert ("already passed" in page.text, len(steps_on(page))) == (True, 1)
+    await client.post("/routines/timers/new/", form | {"date": ""})
+    assert [timer.at for timer in await timers()] == ["07:00"]
+
+
+async def test_whoever_edits_a_trigger_lends_it_their_rights(home):
+    trigger = await add_trigger(home)
+    client, path = await home.browser(home.member), f"/routines/triggers/{trigger.pk}/"
+    form = {"step": steps_on(await client.get(path)), "step0-power": "on", "cool_down": "5", "threshold": "12.5"}
+    await client.post(path, form | {"condition": f"{trigger.device}:temperature:below"})
+    edited = await db(Trigger.objects.get)
+    assert (edited.person_id, edited.comparison, edited.value) == (home.member.pk, "below", 12.5)
+
+
+async def test_guests_run_but_do_not_edit_and_outsiders_find_nothing(home, neighbours):
+    await save_routine(home, "Night")
+    await set_timer(home)
+    routine, trigger, (timer,) = await db(Routine.objects.get), await add_trigger(home), await timers()
+    guest, outsider = await home.browser(home.guest), await neighbours.browser()
+    watched = f"triggers/{trigger.pk}"
+    for path in (routine.pk, f"{routine.pk}/delete", watched, f"{watched}/switch", f"{watched}/delete"):
+        assert [(await each.post(f"/routines/{path}/")).status_code for each in (guest, outsider)] == [403, 404]
+    for each in (guest, outsider):
+        await each.post(f"/routines/timers/{timer.pk}/cancel/")
+        await each.post(f"/routines/{routine.pk}/run/")
+    assert (await timers(), home.sent()) == ([timer], [("Desk Lamp", "turnOff")])

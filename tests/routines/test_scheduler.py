@@ -1,0 +1,189 @@
+from datetime import timedelta
+
+from django.db import OperationalError
+from django.utils import timezone
+
+from smarthome.accounts.actors import Via
+from smarthome.accounts.models import Household
+from smarthome.accounts.people import remove_person
+from smarthome.accounts.signals import household_changed
+from smarthome.actions import approvals
+from smarthome.actions.models import Call
+from smarthome.core.background import spawn
+from smarthome.homes.discovery import leave_demo
+from smarthome.homes.models import KnownDevice
+from smarthome.routines import scheduler, unattended
+from smarthome.routines.clock import WEEK
+from smarthome.routines.models import Routine, Timer, Trigger
+from tests.household import db, until
+from tests.routines.support import (
+    UNLOCK,
+    add_trigger,
+    call,
+    let_pass,
+    logged,
+    notifications,
+    save_routine,
+    set_timer,
+    tick,
+    timers,
+)
+
+OFF = [("Desk Lamp", "turnOff")]
+
+
+async def claimed_by_a_worker():
+    await let_pass(minutes=10)
+    (timer,), _ = await scheduler.claim_due(timezone.now())
+    return timer
+
+
+async def test_of_workers_that_see_the_same_timer_one_gets_it(home):
+    await set_timer(home)
+    views = [*await timers(), *await timers()]
+    assert [await db(scheduler.claim, each, timezone.now()) for each in views] == [True, False]
+
+
+async def test_a_timer_whose_worker_died_before_sending_is_taken_over(home):
+    await set_timer(home)
+    await claimed_by_a_worker()
+    await tick(minutes=1)
+    assert home.sent() == []
+    await tick(minutes=1)
+    assert home.sent() == OFF
+
+
+async def test_a_timer_whose_worker_died_after_sending_is_not_sent_again(home):
+    await set_timer(home)
+    timer = await claimed_by_a_worker()
+    await unattended.run(timer, Via.TIMER, timer.batch)
+    await tick(minutes=2)
+    assert (home.sent(), await timers()) == (OFF, [])
+
+
+async def test_the_loop_outlasts_a_database_that_is_away(home, monkeypatch):
+    claim_due, faults = scheduler.claim_due, [OperationalError(), OperationalError()]
+
+    async def flaky(now):
+        if faults:
+            raise faults.pop()
+        return await claim_due(now)
+
+    monkeypatch.setattr(scheduler, "claim_due", flaky)
+    monkeypatch.setattr(scheduler, "LOOK_EVERY", 0.01)
+    await set_timer(home)
+    await let_pass(minutes=10)
+    spawn(scheduler.keep_doing(scheduler.fire_due))
+    assert await until(home.sent) == OFF
+
+
+async def test_a_little_late_it_still_runs(home):
+    await set_timer(home)
+    await tick(minutes=14)
+    assert (home.sent(), await notifications()) == (OFF, [])
+
+
+async def test_more_than_five_minutes_late_it_is_logged_as_missed(home):
+    await set_timer(home)
+    await tick(minutes=16)
+    (entry,) = await logged()
+    assert entry.startswith("Missed the timer")
+    assert (home.sent(), await timers()) == ([], [])
+    assert "Desk Lamp (off)" in (await notifications())[0]
+
+
+async def test_the_heater_goes_off_however_late(home):
+    await home.say("turn on the coffee maker for 10 minutes")
+    await tick(days=2)
+    assert home.sent() == [("Coffee Maker", "turnOn"), ("Coffee Maker", "turnOff")]
+
+
+async def test_an_ending_is_tried_again_for_the_device_that_was_offline(home):
+    await set_timer(home, call("set_power", "Desk Lamp", "Coffee Maker", power="off"), in_seconds=60, ending=True)
+    home.simulator.faults[home.ids["Coffee Maker"]] = "offline"
+    await tick(minutes=1)
+    await tick(minutes=1)
+    assert (home.sent(), len(await notifications())) == (OFF, 1)
+    home.simulator.faults.clear()
+    await tick(minutes=1)
+    assert (home.sent(), await timers()) == ([("Coffee Maker", "turnOff")], [])
+
+
+async def test_an_ordinary_timer_that_fails_is_reported_and_not_repeated(home):
+    await set_timer(home)
+    home.simulator.faults[home.ids["Desk Lamp"]] = "offline"
+    await tick(minutes=10)
+    assert await timers() == []
+    assert "did not finish" in (await notifications())[0]
+
+
+async def test_a_schedule_runs_and_comes_round_again_even_after_missing_days(home):
+    await set_timer(home, at="06:30", days=list(WEEK))
+    (first,) = await timers()
+    await tick(seconds=(first.due - timezone.now()).total_seconds())
+    assert home.sent() == OFF
+    await tick(days=3)
+    assert (home.sent(), len(await logged())) == ([], 2)
+    assert (await timers())[0].due == first.due
+
+
+async def test_a_schedule_follows_the_home_to_another_time_zone(home):
+    await set_timer(home, at="06:30", days=list(WEEK))
+    home.household.time_zone = "Europe/Paris"
+    await db(household_changed.send, Household, household=home.household, fields=["time_zone"])
+    assert f"{(await timers())[0].due.astimezone(home.household.zone):%H:%M}" == "06:30"
+
+
+async def test_a_new_name_cannot_redirect_a_timer(home):
+    await set_timer(home)
+    for old, new in (("Desk Lamp", "Old Lamp"), ("Floor Lamp", "Desk Lamp")):
+        await db(KnownDevice.objects.filter(key=home.ids[old]).update, name=new)
+    await db(home.household.revise)
+    await tick(minutes=10)
+    assert home.sent() == OFF
+
+
+async def test_a_device_that_has_gone_is_named_and_holds_up_no_other(home):
+    await set_timer(home, call("control_light", "Floor Lamp", "Desk Lamp", power="off"))
+    await home.edit("Floor Lamp", hidden=True)
+    await tick(minutes=10)
+    assert home.sent() == OFF
+    assert "Floor Lamp is no longer in this home." in await logged()
+
+
+async def test_a_door_waits_for_a_person_who_is_told(home):
+    await set_timer(home, UNLOCK)
+    await tick(minutes=10)
+    assert home.sent() == []
+    assert "waiting for approval" in (await notifications())[0]
+    await approvals.approve(await home.actor(), (await db(Call.objects.get, via="timer")).pk)
+    assert home.sent() == [("Front Door", "unlock")]
+
+
+async def test_someone_whose_access_has_ended_fires_nothing(home):
+    await set_timer(home, by=home.guest, at="06:30", days=list(WEEK))
+    home.guest.access_ends = timezone.now() - timedelta(seconds=1)
+    await db(home.guest.save)
+    await tick(seconds=((await timers())[0].due - timezone.now()).total_seconds())
+    assert (home.sent(), await timers()) == ([], [])
+    assert "no longer has access" in (await logged())[0]
+
+
+async def test_removing_someone_accounts_for_what_they_had_set(home):
+    await set_timer(home, by=home.member)
+    await add_trigger(home, by=home.member)
+    await save_routine(home, "Night", by=home.member)
+    await db(remove_person, home.member)
+    assert [await db(model.objects.count) for model in (Timer, Trigger, Routine)] == [0, 0, 1]
+    for via in ("timer", "trigger"):
+        assert "will not run: Desk Lamp (off)" in (await logged(via))[0]
+
+
+async def test_leaving_the_demo_clears_its_own_and_nobody_elses(home, neighbours):
+    for each in (home, neighbours):
+        await set_timer(each)
+        await add_trigger(each)
+        await save_routine(each, "Night")
+    await leave_demo(home.household)
+    for model in (Timer, Trigger, Routine):
+        assert await db(list, model.objects.values_list("household", flat=True)) == [neighbours.household.pk]
