@@ -19,7 +19,7 @@ from smarthome.actions.models import Call
 from smarthome.actions.sending import carry_out
 from smarthome.actions.steps import Step
 from smarthome.core.background import to_completion
-from smarthome.core.database import database_step
+from smarthome.core.database import database_step, save_eventually
 from smarthome.homes.signals import demo_left
 
 
@@ -66,7 +66,8 @@ async def send_approved(approver: Actor, call_id: UUID) -> Call:
         call.in_flight_since = None
         records.note_effects(call.household_id, list(claimed.values()))
 
-    call = await records.amend(call_id, conclude)
+    # Until the outcome is saved, the call stands as it was claimed: unknown.
+    call = await save_eventually(lambda: records.amend(call_id, conclude)) or call
     readback.schedule(context.snapshot, [call])
     await records.announce_call(call)
     return call
