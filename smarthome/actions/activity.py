@@ -1,7 +1,7 @@
 """The activity log: who did what, through which interface, and how it ended."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from uuid import UUID
 
 from django import forms
@@ -22,7 +22,7 @@ from smarthome.actions.receipts import Line, lines_of
 from smarthome.core.notes import say
 
 PER_PAGE = 30
-LINES_SHOWN = 8
+LINES_SHOWN = 4
 UNREMARKABLE = ("confirmed", "sent", "read", "done", "skipped")
 
 
@@ -30,15 +30,14 @@ class Filters(forms.Form):
     person = forms.TypedChoiceField(label=gettext_lazy("Person"), required=False, coerce=int)
     via = forms.ChoiceField(label=gettext_lazy("Interface"), required=False)
     # The last call of the page before. Counting rows to skip would get slower with every page.
-    before = forms.DateTimeField(required=False)
-    call = forms.UUIDField(required=False)
+    before = forms.UUIDField(required=False)
 
     def __init__(self, actor: Actor, request: HttpRequest) -> None:
         super().__init__(request.GET, label_suffix="")
         people = actor.household.people.order_by("username").values_list("pk", "username")
         known = people.filter(pk=actor.person.pk) if actor.person.is_guest else people
         self.fields["person"].choices = [("", _("Everyone")), *known]  # type: ignore[attr-defined]
-        self.fields["via"].choices = [("", _("Every interface")), *Via.choices]  # type: ignore[attr-defined]
+        self.fields["via"].choices = [("", _("All")), *Via.choices]  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,15 @@ def entry_of(call: Call) -> Entry:
     return Entry(call, say(call.reason) if call.reason else "", lines[:LINES_SHOWN], len(lines), was_approved)
 
 
-def matching(actor: Actor, person: int | None, via: str, before: datetime | None, call: UUID | None) -> QuerySet[Call]:
+def matching(actor: Actor, person: int | None, via: str, before: UUID | None) -> QuerySet[Call]:
     calls = visible_calls(actor)
     if person:
         calls = calls.filter(person=person)
     if via:
         calls = calls.filter(via=via)
-    if before and call:  # calls that were made together can share an instant
-        calls = calls.filter(created__lte=before).exclude(created=before, pk__gte=call)
+    if before:
+        last = visible_calls(actor).filter(pk=before).values("created")[:1]
+        calls = calls.filter(created__lte=last).exclude(created=last, pk__gte=before)  # calls can share an instant
     return calls.order_by("-created", "-pk")
 
 
@@ -86,7 +86,6 @@ def activity(request: HttpRequest, actor: Actor) -> HttpResponse:
         "newest": reverse("activity", query=chosen),
     }
     if len(calls) > PER_PAGE:
-        last = calls[PER_PAGE - 1]
-        context["older"] = reverse("activity", query=chosen | {"before": last.created.isoformat(), "call": last.pk})
+        context["older"] = reverse("activity", query=chosen | {"before": calls[PER_PAGE - 1].pk})
     is_partial = "HX-Request" in request.headers
     return render(request, "actions/activity_list.html" if is_partial else "actions/activity.html", context)

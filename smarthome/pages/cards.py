@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from uuid import UUID
 
 from django.utils import timezone
 from django.utils.text import capfirst
@@ -41,7 +40,7 @@ SECURE = ("locked", "closed")
 
 @dataclass(frozen=True)
 class Outcome:
-    call_id: UUID
+    via: str
     status: str
     what: str = ""
     remark: str = ""
@@ -115,7 +114,7 @@ def recent_outcomes(actor: Actor, device_ids: set[str]) -> dict[str, Outcome]:
         wanted = device_ids - outcomes.keys()
         match call.reason, call.arguments:
             case reason, {"devices": [str(key)]} if reason and key in wanted:
-                outcomes[key] = Outcome(call.pk, "refused", remark=say(reason))
+                outcomes[key] = Outcome(call.via, "refused", remark=say(reason))
             case _ if any(step.get("device") in wanted for step in call.record):
                 outcomes |= {
                     line.step.device: outcome_of(call, line)
@@ -127,7 +126,7 @@ def recent_outcomes(actor: Actor, device_ids: set[str]) -> dict[str, Outcome]:
 
 def outcome_of(call: Call, line: Line) -> Outcome:
     expected = line.step.outcome if line.status in ("sending", "sent") else {}
-    return Outcome(call.pk, line.status, line.what, line.remark, expected)
+    return Outcome(call.via, line.status, line.what, line.remark, expected)
 
 
 def by_floor_and_room(cards: Sequence[Card]) -> list[tuple[str, list[tuple[str, list[Card]]]]]:

@@ -32,6 +32,7 @@ UNITS = {
 }
 READINGS = {"temperature": "target_temperature", "humidity": "target_humidity"}  # where the names differ
 STRIDES = {"brightness_step": 20, "color_temperature": 100}
+ADJUSTS_BY_STEPS = ("brightness_step", "volume_step")
 ONLY_TRUE = ("press", "swing", "mop")
 ON_A_CARD = ("press", "power", "action", "devices")  # a card shows the first of these that its device has
 MOST_BUTTONS, MOST_NOTCHES = 4, 100  # a longer range of numbers is a slider, and a longer one still is typed
@@ -82,6 +83,12 @@ def controls_of(functions: Functions, device: Device, state: State) -> list[Cont
         for setting, function in settings.items()
         if not (setting.endswith("_step") and setting.removesuffix("_step") in settings.keys() & UNITS.keys())
     ]
+
+
+def essentials(controls: list[Control]) -> list[Control]:
+    """The first control, and one that adjusts it: enough to go under a receipt."""
+    adjusting = [each for each in controls[1:] if each.kind == "range" or each.setting in ADJUSTS_BY_STEPS]
+    return controls[:1] + adjusting[:1]
 
 
 def main_control(functions: Functions, device: Device) -> Control | None:

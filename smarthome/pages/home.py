@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from devctl.devices import Device, Json
 from devctl.notes import Refusal
 from smarthome.accounts.access import for_everyone
-from smarthome.accounts.actors import Actor
+from smarthome.accounts.actors import Actor, Via
 from smarthome.actions import gate
 from smarthome.actions.registry import functions_of
 from smarthome.actions.steps import Request
@@ -26,7 +26,7 @@ from smarthome.homes.models import FRESH_FOR
 from smarthome.homes.snapshots import Snapshot, load_snapshot, snapshot_of
 from smarthome.pages import refreshing
 from smarthome.pages.cards import ICONS, by_floor_and_room, cards_of
-from smarthome.pages.controls import controls_of
+from smarthome.pages.controls import controls_of, essentials
 
 
 @require_safe
@@ -91,9 +91,13 @@ def device_control(request: HttpRequest, actor: Actor, device_id: str) -> HttpRe
         return HttpResponse(status=204)
     # Until it is read back, a slider stays where it was put.
     state = card.state | (card.outcome.expected if card.outcome else {})
+    controls = controls_of(functions_of(actor.household), card.device, state)
+    is_full = "full" in request.GET
     context = {
         "card": card,
-        "controls": controls_of(functions_of(actor.household), card.device, state),
+        "controls": controls if is_full else essentials(controls),
+        # A receipt has already told how its own call ended.
+        "outcome": card.outcome if card.outcome and (is_full or card.outcome.via == Via.BUTTON) else None,
         "digest": digest,
         "copy": slugify(request.GET.get("copy", "")) or secrets.token_hex(4),  # a page may hold several
     }

@@ -176,7 +176,7 @@ def usage(request: HttpRequest, actor: Actor) -> HttpResponse:
         uses = uses.filter(person=actor.person)
     if period in DAYS:
         uses = uses.filter(day__gt=timezone.now().date() - timedelta(days=DAYS[period]))
-    sums = uses.values_list("person__username", "provider").annotate(*map(Sum, COUNTS))
+    sums = uses.values_list("person__username", "provider").annotate(*(Sum(each) for each in COUNTS))
     lines = [
         (f"{person} · {PROVIDERS[provider].label if provider in PROVIDERS else provider}", counts)
         for person, provider, *counts in sums.order_by("person__username", "provider")

@@ -131,6 +131,7 @@ async def test_locked_and_closed_are_separate_facts_and_an_old_reading_gives_its
 async def test_an_embedded_control_is_redrawn_only_when_its_device_changes(home):
     owner = await home.browser()
     fragment = await page(home, f"/home/control/{home.ids['Desk Lamp']}")
+    assert re.findall('name="control" value="control_light:(.*?)"', fragment) == ["power", "brightness"]
     again = html.unescape(re.search('hx-get="([^"]+)"', fragment)[1])
     await press(home, "TV", "control_media:power", "on")
     assert (await owner.get(again)).status_code == 204

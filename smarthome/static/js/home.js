@@ -1,6 +1,6 @@
 // The Home page: presses go to the gate, and cards are redrawn from the server's cache whenever there is news.
 
-import { toastFailure } from "./toasts.js";
+import { toast, toastFailure } from "./toasts.js";
 
 const MOST_NAMED = 40; // more ids than this would make too long an address, so ask for every card
 const REDRAW_EVERY = 60_000; // keeps ages true; it costs no SwitchBot request
@@ -67,7 +67,8 @@ async function read({ ids = [], pressed = false } = {}) {
   const response = await fetch(urls.refresh, { method: "POST", headers, body }).catch(() => null);
   refreshButton.ariaDisabled = null;
   if (response?.headers.get("Content-Type")?.startsWith("text/plain")) {
-    document.getElementById("reading").textContent = await response.text();
+    const remark = await response.text();
+    if (remark) toast(remark); // a line above the cards would move them under a finger
   } else if (pressed) toastFailure(response?.status ?? 0);
   redraw(ids.length ? ids : undefined);
 }
@@ -88,7 +89,7 @@ function toggle(button, card) {
   const panel = Object.assign(document.createElement("div"), { className: "device-panel" });
   card.append(panel);
   const address = urls.control.replace("~id~", encodeURIComponent(card.dataset.device));
-  htmx.ajax("GET", address, { source: panel, target: panel }).catch(() => {});
+  htmx.ajax("GET", `${address}?full`, { source: panel, target: panel }).catch(() => {});
   read({ ids: [card.dataset.device] });
 }
 

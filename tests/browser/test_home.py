@@ -1,0 +1,54 @@
+from playwright.async_api import expect
+
+from tests.household import until
+
+
+def card(page, name):
+    return page.locator(".device").filter(has=page.get_by_role("button", name=name, exact=True))
+
+
+async def test_a_card_is_worked_a_second_tab_follows_and_an_unlock_is_approved(home, visit):
+    guest, owner = await visit("/home/", home.guest), await visit("/home/")
+    await expect(card(owner, "Desk Lamp")).to_contain_text("On, brightness 80%")
+
+    await card(guest, "Desk Lamp").get_by_role("button", name="Off").click()
+    await expect(card(guest, "Desk Lamp")).to_contain_text("Confirmed")
+    await expect(card(owner, "Desk Lamp").locator(".device-facts")).to_have_text("Off")
+    assert home.sent() == [("Desk Lamp", "turnOff")]
+
+    await card(guest, "Front Door").get_by_role("button", name="Unlock").click()
+    await expect(card(guest, "Front Door")).to_contain_text("An owner or member must approve it.")
+    assert home.sent() == []
+    await owner.get_by_role("button", name="Approve").click()
+    await expect(card(guest, "Front Door")).to_contain_text("Unlocked")
+    await expect(card(guest, "Front Door")).to_contain_text("Door closed")
+    assert home.sent() == [("Front Door", "unlock")]
+
+
+async def test_a_slider_is_worked_by_keyboard_and_the_log_follows(home, visit):
+    page, log = await visit("/home/"), await visit("/activity/")
+    await expect(card(page, "Desk Lamp")).to_contain_text("brightness 80%")
+    await page.get_by_role("button", name="Desk Lamp").press("Enter")
+    slider = page.get_by_role("slider", name="Brightness")
+    await slider.press("ArrowRight")
+    assert await until(home.sent) == [("Desk Lamp", "setBrightness", "81")]
+    await expect(page.locator(".control").get_by_role("status")).to_contain_text("Confirmed")
+    await expect(slider).to_be_focused()
+    await expect(log.locator(".log")).to_contain_text("Desk Lamp brightness 81% Confirmed")
+
+    await home.call("control_light", devices=["Desk Lamp"], brightness=20)
+    await expect(slider).to_have_value("20")
+
+
+async def test_home_the_editor_and_the_log_are_accessible(home, visit, axe):
+    page = await visit("/home/")
+    for name in ("Desk Lamp", "TV"):
+        await page.get_by_role("button", name=name, exact=True).click()
+    await page.locator(".control").get_by_role("button", name="NHK").click()
+    await expect(card(page, "TV")).to_contain_text("Last sent by infrared")
+    await axe(page)
+    for path in ("/activity/", "/devices/"):
+        await page.goto(path)
+        await axe(page)
+    await page.get_by_role("group", name="TV").get_by_role("link", name="Options").click()
+    await axe(page)
