@@ -37,8 +37,8 @@ class AgendaForm(PaceForm):
         initial=True,
     )
 
-    def __init__(self, *args: Any, providers: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+    def __init__(self, data: Any = None, *, providers: list[str], **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
         self.fields["provider"].choices = provider_choices(providers)  # type: ignore[attr-defined]
 
 
@@ -47,8 +47,8 @@ class PersonaForm(forms.Form):
     provider = forms.ChoiceField(label=_("Model"), required=False)
     outlook = forms.CharField(label=_("Outlook"), max_length=OUTLOOK_CHARACTERS, widget=forms.Textarea({"rows": 3}))
 
-    def __init__(self, *args: Any, providers: list[str], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+    def __init__(self, data: Any = None, *, providers: list[str], **options: Any) -> None:
+        super().__init__(data, label_suffix="", **options)
         if (own := self.initial.get("provider")) in PROVIDERS and own not in providers:
             providers = [*providers, own]  # its key may come back, and until then the choice must be seen to be changed
         choices = [("", _("The roundtable's own")), *provider_choices(providers)]

@@ -66,6 +66,11 @@ async def test_rest_and_mcp_call_it(home, shopping):
     assert shopping() == "2 milk\n1 卵\n"
 
 
+async def test_a_timer_can_hold_it(home, shopping):
+    timer = await home.call("set_timer", calls=[{"function": "add_to_shopping_list", "arguments": MILK}], in_seconds=60)
+    assert timer.status == "ok" and shopping() == ""
+
+
 async def test_its_arguments_are_checked_first(home, shopping):
     refused = await home.call("add_to_shopping_list", item="milk", count="lots")
     assert refused.status == "refused" and "count" in str(refused.reason) and shopping() == ""
