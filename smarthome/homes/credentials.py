@@ -80,11 +80,8 @@ def credentials_of(household: Household) -> dict[str, Values]:
 
 def save_credentials(household: Household, service: str, values: Values) -> None:
     """Replace what was entered. `values` holds the address in force, so that the key is sealed together with it."""
-    sealed = (
-        cipher_for("credentials")
-        .encrypt(json.dumps({field: text for field, text in values.items() if text}).encode())
-        .decode()
-    )
+    plain = json.dumps({field: text for field, text in values.items() if text})
+    sealed = cipher_for("credentials").encrypt(plain.encode()).decode()
     Credential.objects.update_or_create(household=household, service=service, defaults={"sealed": sealed})
     household.revise()
 
