@@ -74,7 +74,7 @@ class JoinForm(NewPasswordForm):
             self.person.clean()
         except ValidationError as error:
             raise ValidationError(error.messages) from None
-        return self.person.username
+        return str(self.person.username)
 
 
 class RoleForm(forms.Form):

@@ -59,7 +59,9 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
-class FoldedUsernameField(models.TextField):  # type: ignore[type-arg]
+class FoldedUsernameField(models.TextField):
+    """Follows the username on every way of saving, `bulk_create` included."""
+
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
         setattr(model_instance, self.attname, name := folded(model_instance.serializable_value("username")))
         return name

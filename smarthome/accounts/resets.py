@@ -2,19 +2,21 @@
 
 from datetime import timedelta
 
+from allauth.socialaccount.models import SocialAccount
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils import timezone
 
 from smarthome.accounts.models import PasswordReset, Person
-from smarthome.accounts.sessions import recheck_sockets
+from smarthome.accounts.sessions import end_other_ways_in
 
 LASTS = timedelta(days=1)
 
 
 def may_reset(owner: Person, person: Person) -> bool:
-    """Never an owner, and so never the operator: their passwords are reset only at the server's command line."""
-    return owner.is_owner and owner.household_id == person.household_id and not person.is_owner
+    """Never an owner, and so never the operator. Nor someone whom only their identity provider lets in."""
+    is_in_charge = owner.is_owner and owner.household_id == person.household_id
+    return is_in_charge and not person.is_owner and person.has_usable_password()
 
 
 @transaction.atomic
@@ -38,7 +40,14 @@ def use(reset: PasswordReset, password: str) -> bool:
     with transaction.atomic():
         deleted, _ = PasswordReset.objects.filter(pk=reset.pk).delete()
         if deleted:
-            person.save(update_fields=["password"])
-            person.tokens.all().delete()  # whoever knew the old password could have made one
-            recheck_sockets(person)
+            save_new_password(person)
     return bool(deleted)
+
+
+@transaction.atomic
+def save_new_password(person: Person) -> None:
+    """Whoever knew the old one could have made a token or linked a sign-in, so those end with it."""
+    person.save(update_fields=["password"])
+    person.tokens.all().delete()
+    SocialAccount.objects.filter(user=person).delete()
+    end_other_ways_in(person)

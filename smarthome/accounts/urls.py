@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from smarthome.accounts.views import households, links, people, security, tokens
@@ -24,7 +24,7 @@ settings_pages = [
 ]
 
 # Only those of allauth's pages that make sense with no email and no open sign-up.
-login_pages = [
+login_pages: list[URLPattern | URLResolver] = [
     path("login/", open_page("account.views.login"), name="account_login"),
     path("logout/", open_page("account.views.logout"), name="account_logout"),
     path("reauthenticate/", account_page("account.views.reauthenticate"), name="account_reauthenticate"),

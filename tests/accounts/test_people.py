@@ -1,10 +1,13 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.test import AsyncClient
 from django.utils import timezone
 
-from smarthome.accounts.models import Invitation, PasswordReset
+from smarthome.accounts.models import Invitation, PasswordReset, Person
+from smarthome.accounts.people import change_role
 from smarthome.actions.models import Call
 from smarthome.routines.models import Timer
 from tests.accounts.support import (
@@ -104,7 +107,8 @@ async def test_people_are_managed_only_by_their_own_owners(home, neighbours, act
         assert (await browser.post(page_of(neighbours.guest, action), {"role": "owner"})).status_code == status
 
 
-async def test_a_reset_link_works_once_and_ends_sessions_and_tokens(home):
+async def test_a_reset_link_works_once_and_ends_sessions_tokens_and_linked_sign_ins(home):
+    await db(SocialAccount.objects.create, user=home.member, provider="oidc", uid="1")
     browser, api = await home.browser(home.member), await home.api(home.member)
     link = link_in(await (await home.browser()).post(page_of(home.member, "reset/")))
     assert "too short" in (await AsyncClient().post(link, twice("short"))).text
@@ -112,6 +116,7 @@ async def test_a_reset_link_works_once_and_ends_sessions_and_tokens(home):
         await AsyncClient().post(link, twice())
         assert await is_signed_out(socket)
     assert (await api("GET", "devices")).status_code == 401
+    assert not await db(SocialAccount.objects.exists)
     assert await is_logged_in((await log_in("member", NEW_PASSWORD))[0])
     assert not await works(link)
 
@@ -138,3 +143,20 @@ async def test_a_reset_link_ends_when_replaced_or_old(home):
     assert [await works(link) for link in links] == [False, True]
     await db(PasswordReset.objects.update, expires=timezone.now())
     assert not await works(links[1])
+
+
+async def test_someone_without_a_password_is_not_given_one_by_an_owner_and_keeps_their_only_way_in(home):
+    sora = await db(Person.objects.create_user, "sora", household=home.household, role="member")
+    linked = await db(SocialAccount.objects.create, user=sora, provider="oidc", uid="1")
+    assert (await (await home.browser()).post(page_of(sora, "reset/"))).status_code == 403
+    browser, unlink = await home.browser(sora), f"/settings/security/sign-ins/{linked.pk}/unlink/"
+    assert "still log in" in (await browser.post(unlink, follow=True)).text
+    await browser.post("/accounts/password/set/", twice())
+    await browser.post(unlink)
+    assert not await db(SocialAccount.objects.exists)
+
+
+async def test_two_owners_who_step_down_at_once_leave_one(home):
+    owners = [home.owner, await db(home.add, "second", "owner")]
+    await asyncio.gather(*(db(change_role, each, "member") for each in owners), return_exceptions=True)
+    assert await db(Person.objects.filter(role="owner").count) == 1

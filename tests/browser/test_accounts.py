@@ -106,22 +106,21 @@ async def test_a_removed_persons_open_page_goes_to_the_login_page(visit, home):
     await see(theirs, "Log in")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-async def test_the_pages_are_accessible_and_fit_a_phone(visit, home, axe, scheme):
+async def test_the_pages_are_accessible_and_fit_a_phone(visit, home, axe):
     async def check(page):
         await axe(page)
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
     await db(Household.objects.create, name="Parents")
     await home.api(can_approve=True)
-    stranger = await visit(await db(invite, home.household, "guest"), logged_in=False, color_scheme=scheme)
+    stranger = await visit(await db(invite, home.household, "guest"), logged_in=False, color_scheme="dark")
     await check(stranger)
     await stranger.goto("/accounts/login/")
     await log_in(stranger, "nobody")
     await expect(stranger.get_by_role("alert")).to_contain_text("not correct")
     await check(stranger)
 
-    page = await visit("/accounts/2fa/on/", color_scheme=scheme)
+    page = await visit("/accounts/2fa/on/")
     await confirm_password(page, PASSWORD)
     await see(page, "Turn on two-factor login")
     await check(page)

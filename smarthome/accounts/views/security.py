@@ -1,5 +1,8 @@
 """A person's own account: how they log in, and what is kept about them."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.contrib import auth, messages
@@ -45,7 +48,7 @@ def unlink(request: HttpRequest, actor: Actor, pk: int) -> HttpResponse:
 
 @for_everyone
 def export(request: HttpRequest, actor: Actor) -> HttpResponse:
-    answers = export_requested.send(Person, person=actor.person)
+    answers: Sequence[tuple[object, Any]] = export_requested.send(Person, person=actor.person)
     data = {name: part for _receiver, parts in answers for name, part in parts.items()}
     response = JsonResponse(data, json_dumps_params={"ensure_ascii": False, "indent": 2})
     response["Content-Disposition"] = 'attachment; filename="smarthome-my-data.json"'

@@ -3,10 +3,9 @@ from typing import Any
 
 from allauth.mfa.models import Authenticator
 from django.core.management import BaseCommand
-from django.db import transaction
 
 from smarthome.accounts.management.asking import ask_for_password, person_called
-from smarthome.accounts.sessions import end_other_ways_in
+from smarthome.accounts.resets import save_new_password
 from smarthome.core.schema import bring_up_to_date
 
 
@@ -23,11 +22,9 @@ class Command(BaseCommand):
         person = person_called(name)
         person.set_password(ask_for_password(person))
         second_factors = Authenticator.objects.filter(user=person)
-        with transaction.atomic():
-            person.save(update_fields=["password"])
-            end_other_ways_in(person)
-            if remove_two_factor:
-                second_factors.delete()
-        self.stdout.write(f"Changed the password of {person.username}.")
+        save_new_password(person)
+        if remove_two_factor:
+            second_factors.delete()
+        self.stdout.write(f"{person.username} has a new password. Their logins, tokens and linked sign-ins have ended.")
         if second_factors.exists():
             self.stdout.write("Two-factor login is still on. Add --remove-two-factor to turn it off.")
