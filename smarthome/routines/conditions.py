@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy
 
 from devctl.devices import State
 from smarthome.actions.wording import describe_state, figure
-from smarthome.routines.models import Comparison
+from smarthome.routines.models import Comparison, Trigger
 
 MEASURES = {
-    "temperature": (gettext_lazy("temperature"), " °C"),
+    "temperature": (gettext_lazy("temperature"), "\xa0°C"),
     "humidity": (gettext_lazy("humidity"), "%"),
-    "co2": ("CO₂", " ppm"),
+    "co2": ("CO₂", "\xa0ppm"),
     "light_level": (gettext_lazy("light level"), ""),
-    "watts": (gettext_lazy("power use"), " W"),
+    "watts": (gettext_lazy("power use"), "\xa0W"),
     "position": (gettext_lazy("opening"), "%"),
     "battery": (gettext_lazy("battery"), "%"),
 }
@@ -32,27 +32,32 @@ STATES: dict[str, tuple[str | bool, ...]] = {
 
 
 @dataclass(frozen=True)
-class Condition:
+class Subject:
+    """A state that may come about, or a measure that may cross a value."""
+
     reading: str
-    comparison: str
-    value: float | str | bool | None = None  # none for a measure whose threshold is yet to be given
+    state: str | bool | None = None
 
     def describe(self, device: str) -> str:
-        if self.comparison == Comparison.BECOMES:
-            return _("%(device)s: %(state)s") % {"device": device, "state": describe_state({self.reading: self.value})}
-        measure, unit = MEASURES[self.reading]
-        value = figure(self.value) if isinstance(self.value, float | int) else "…"
-        above = self.comparison == Comparison.ABOVE
-        text = (
-            _("%(device)s: %(measure)s rises above %(value)s")
-            if above
-            else _("%(device)s: %(measure)s falls below %(value)s")
-        )
-        return text % {"device": device, "measure": measure, "value": value + unit}
+        what = MEASURES[self.reading][0] if self.state is None else describe_state({self.reading: self.state})
+        return _("%(device)s: %(what)s") % {"device": device, "what": what}
 
 
-def conditions_for(state: State) -> list[Condition]:
-    """Those that a device which has reported `state` can meet."""
-    sides = (Comparison.ABOVE, Comparison.BELOW)
-    changes = [Condition(key, Comparison.BECOMES, value) for key in STATES if key in state for value in STATES[key]]
-    return changes + [Condition(key, side) for key in MEASURES if key in state for side in sides]
+def subjects_in(state: State) -> list[Subject]:
+    """What a device that has reported `state` can be watched for."""
+    changes = [Subject(key, value) for key in STATES if key in state for value in STATES[key]]
+    return changes + [Subject(key) for key in MEASURES if key in state]
+
+
+def subject_of(trigger: Trigger) -> Subject:
+    return Subject(trigger.reading, trigger.value if trigger.comparison == Comparison.BECOMES else None)
+
+
+def describe_condition(trigger: Trigger, device: str) -> str:
+    if trigger.comparison == Comparison.BECOMES:
+        return subject_of(trigger).describe(device)
+    measure, unit = MEASURES[trigger.reading]
+    values = {"device": device, "measure": measure, "value": figure(trigger.value) + unit}
+    if trigger.comparison == Comparison.ABOVE:
+        return _("%(device)s: %(measure)s rises above %(value)s") % values
+    return _("%(device)s: %(measure)s falls below %(value)s") % values

@@ -9,9 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from devctl.devices import Json, State
 from devctl.targets import Home
+from smarthome.actions.wording import figure
 from smarthome.core.limits import NAME_CHARACTERS
 from smarthome.routines.clock import FURTHEST, WEEK
-from smarthome.routines.conditions import Condition, conditions_for
+from smarthome.routines.conditions import Subject, subject_of, subjects_in
 from smarthome.routines.models import Comparison, Trigger
 from smarthome.routines.step_forms import DraftForm
 
@@ -62,7 +63,10 @@ class TimerForm(DraftForm):
 
 
 class TriggerForm(DraftForm):
-    condition = forms.ChoiceField(label=_("When"))
+    subject = forms.ChoiceField(label=_("When"))
+    side = forms.ChoiceField(
+        label=_("Direction"), choices=[(Comparison.ABOVE, _("Rises above")), (Comparison.BELOW, _("Falls below"))]
+    )
     threshold = forms.FloatField(label=_("Value"), required=False)
     cool_down = forms.IntegerField(
         label=_("Cool-down (minutes)"),
@@ -74,35 +78,33 @@ class TriggerForm(DraftForm):
     def __init__(self, data: QueryDict | None, trigger: Trigger, home: Home, states: dict[str, State]) -> None:
         super().__init__(data, initial={"cool_down": trigger.cool_down // MINUTE})
         self.trigger = trigger
-        self.offered: dict[str, tuple[str, Condition]] = {}
+        self.offered: dict[str, tuple[str, Subject]] = {}
         rooms: dict[str, list[tuple[str, str]]] = {}
         for device in (each for each in home.devices if not each.infrared):
             watched = {trigger.reading: None} if device.id == trigger.device else {}
-            for condition in conditions_for(watched | states.get(device.id, {})):
-                self.offered[key := key_of(device.id, condition)] = (device.id, condition)
-                rooms.setdefault(device.room or str(_("No room")), []).append((key, condition.describe(device.name)))
-        self.fields["condition"].choices = [("", _("Choose…")), *rooms.items()]  # type: ignore[attr-defined]
+            for subject in subjects_in(watched | states.get(device.id, {})):
+                self.offered[key := key_of(device.id, subject)] = (device.id, subject)
+                rooms.setdefault(device.room or str(_("No room")), []).append((key, subject.describe(device.name)))
+        self.fields["subject"].choices = [("", _("Choose…")), *rooms.items()]  # type: ignore[attr-defined]
         if trigger.pk:
-            self.initial["condition"] = key_of(trigger.device, condition_of(trigger))
-            self.initial["threshold"] = None if trigger.comparison == Comparison.BECOMES else trigger.value
+            self.initial["subject"] = key_of(trigger.device, subject_of(trigger))
+        if trigger.pk and trigger.comparison != Comparison.BECOMES:
+            self.initial.update(side=trigger.comparison, threshold=figure(trigger.value))
 
     def clean(self) -> None:
         if self.errors:
             return
         trigger, given = self.trigger, self.cleaned_data
-        trigger.device, condition = self.offered[given["condition"]]
-        trigger.reading, trigger.comparison = condition.reading, condition.comparison
-        trigger.value = given["threshold"] if condition.value is None else condition.value
-        trigger.cool_down = given["cool_down"] * MINUTE
-        if trigger.value is None:
+        trigger.device, subject = self.offered[given["subject"]]
+        trigger.reading, trigger.cool_down = subject.reading, given["cool_down"] * MINUTE
+        if subject.state is not None:
+            trigger.comparison, trigger.value = Comparison.BECOMES, subject.state
+        elif given["threshold"] is not None:
+            trigger.comparison, trigger.value = given["side"], given["threshold"]
+        else:
             self.add_error("threshold", self.fields["threshold"].error_messages["required"])
 
 
-def condition_of(trigger: Trigger) -> Condition:
-    return Condition(trigger.reading, trigger.comparison, trigger.value)
-
-
-def key_of(device_id: str, condition: Condition) -> str:
-    """The style sheet shows the Value field for keys that end in "above" or "below"."""
-    ending = condition.value if condition.comparison == Comparison.BECOMES else condition.comparison
-    return f"{device_id}:{condition.reading}:{ending}"
+def key_of(device_id: str, subject: Subject) -> str:
+    """The style sheet asks for a direction and a value when the key ends in "measure"."""
+    return f"{device_id}:{subject.reading}:{'measure' if subject.state is None else subject.state}"

@@ -128,7 +128,7 @@ def label_for(name: str) -> str:
 
 def field_for(schema: Json, choices: Sequence[object]) -> forms.Field | None:
     """None for a setting that no simple field can hold, which the step then keeps as it is."""
-    kind, unset = schema.get("type"), [("", _("Leave as it is"))]
+    kind, unset = schema.get("type"), [("", _("No change"))]
     if choices:
         options = {str(each): capfirst(word(each)) for each in choices}
         return forms.ChoiceField(required=False, choices=[*unset, *options.items()])

@@ -132,14 +132,8 @@ def timers_meant(context: Context, timers: list[Timer], arguments: Json) -> list
     if "id" in arguments:
         meant = [timer for timer in timers if timer.pk == arguments["id"]]
     elif words := arguments.get("devices"):
-        home = context.snapshot.home
-        scenes = {device.id: word for word in words for device in home.named(word) if device.family == "scene"}
-        others = [word for word in words if word not in scenes.values()]
-        ids = {
-            *scenes,
-            *(each.id for each in (resolve(home, others, None, {}, context.room).devices if others else ())),
-        }
-        meant = [timer for timer in timers if any(ids.intersection(devices_of(call)) for call in timer.calls)]
+        ids = ids_of(context, words)
+        meant = [timer for timer in timers if ids & touched_by(timer)]
     elif arguments.get("all") or len(timers) == 1:
         meant = timers
     elif own := [timer for timer in timers if timer.person == context.actor.person]:
@@ -149,3 +143,16 @@ def timers_meant(context: Context, timers: list[Timer], arguments: Json) -> list
     if not meant:
         raise Refusal(note("There is no such timer."))
     return meant
+
+
+def ids_of(context: Context, words: list[str]) -> set[str]:
+    """Words are resolved as they are for a reading, which a scene does not have."""
+    home = context.snapshot.home
+    scenes = {device.id: word for word in words for device in home.named(word) if device.family == "scene"}
+    others = [word for word in words if word not in scenes.values()]
+    devices = resolve(home, others, None, {}, context.room).devices if others else ()
+    return {*scenes, *(device.id for device in devices)}
+
+
+def touched_by(timer: Timer) -> set[str]:
+    return {key for call in (timer.routine or timer).calls for key in devices_of(call)}

@@ -22,8 +22,9 @@ from smarthome.core.notes import restored, say
 from smarthome.homes.quota import Purpose, usage_of
 from smarthome.homes.snapshots import Snapshot, snapshot_of
 from smarthome.routines import ntfy, polling, routines, triggers
+from smarthome.routines.conditions import describe_condition
 from smarthome.routines.editors import with_context
-from smarthome.routines.forms import MINUTE, condition_of
+from smarthome.routines.forms import MINUTE
 from smarthome.routines.models import Topic, Trigger
 from smarthome.routines.notifications import visible_notifications
 from smarthome.routines.saved import renamed
@@ -56,7 +57,7 @@ def row_for(snapshot: Snapshot, trigger: Trigger) -> Json:
     device = snapshot.home.by_id.get(trigger.device)
     return {
         "trigger": trigger,
-        "when": condition_of(trigger).describe(device.name if device else trigger.device_name),
+        "when": describe_condition(trigger, device.name if device else trigger.device_name),
         "what": describe_work(snapshot, trigger),
         "is_orphaned": device is None,
     }

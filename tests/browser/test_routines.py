@@ -50,7 +50,7 @@ async def test_scheduling_a_routine_and_following_timers_as_they_come_and_go(hom
 async def test_a_trigger_notifies_the_open_page_and_can_be_switched_off(home, visit):
     page = await visit("/routines/triggers/new/")
     await expect(page.get_by_label("Value")).to_be_hidden()
-    await page.get_by_label("When").select_option(label="Thermometer: temperature rises above … °C")
+    await page.get_by_label("When").select_option(label="Thermometer: temperature")
     await page.get_by_label("Value").fill("28")
     await (await add_step(page, "Send a notification")).get_by_label("Message").fill("Too <b>warm</b>")
     await page.get_by_role("button", name="Save").click()

@@ -68,7 +68,7 @@ async def test_whoever_edits_a_trigger_lends_it_their_rights(home):
     trigger = await add_trigger(home)
     client, path = await home.browser(home.member), f"/routines/triggers/{trigger.pk}/"
     form = {"step": steps_on(await client.get(path)), "step0-power": "on", "cool_down": "5", "threshold": "12.5"}
-    await client.post(path, form | {"condition": f"{trigger.device}:temperature:below"})
+    await client.post(path, form | {"subject": f"{trigger.device}:temperature:measure", "side": "below"})
     edited = await db(Trigger.objects.get)
     assert (edited.person_id, edited.comparison, edited.value) == (home.member.pk, "below", 12.5)
 

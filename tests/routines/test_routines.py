@@ -85,6 +85,14 @@ async def test_the_rest_runs_while_its_door_waits_and_a_lost_device_is_named(hom
     assert "Floor Lamp is no longer in this home." in receipt([made])
 
 
+async def test_a_schedule_is_among_the_timers_that_touch_a_device(home):
+    await save_routine(home, "Night")
+    await set_timer(home, call("run_routine", name="Night"))
+    await set_timer(home, call("run_scene", "Movie Night"))
+    assert "“Night”" in receipt([await home.call("cancel_timer", devices=["Study"])])
+    assert "Movie Night" in receipt([await home.call("cancel_timer", devices=["Movie Night"])])
+
+
 async def test_a_schedule_runs_the_routine_as_it_is_by_then(home):
     await save_routine(home, "Night")
     await save_routine(home, "Other", call("control_fan", "Fan", power="off"))

@@ -6,10 +6,9 @@ import pytest
 from django.utils import timezone, translation
 
 from smarthome.actions import receipts, sending
+from smarthome.actions.models import Call
 from smarthome.actions.registry import loaded
-from smarthome.core import notes
 from smarthome.routines import timers as timer_functions
-from smarthome.routines import wording
 from tests.household import db
 from tests.routines.support import LAMP_OFF, UNLOCK, call, set_timer, tick, timers
 
@@ -45,15 +44,11 @@ async def test_sunset_says_what_it_needs_and_then_gives_its_time(home):
     assert re.search(r"at sunset \(1[6-9]:\d\d\)", (await home.say("close the curtains at sunset")).reply())
 
 
-async def test_the_time_and_settings_are_worded_when_read_not_when_stored(home, monkeypatch):
-    made = await set_timer(home, at="06:30", days=["mon"])
-    monkeypatch.setattr(wording, "describe_settings", lambda settings: translation.get_language())
+async def test_a_stored_receipt_is_worded_for_whoever_reads_it(home):
+    made = await db(Call.objects.get, pk=(await set_timer(home, at="06:30", days=["mon"])).pk)
     with translation.override("ja"):
         assert "月曜日" in told(made)
-        assert "Desk Lamp" in told(made)
-        assert "off" not in told(made)
     assert str(made.steps[0].notes[0]) == "Timer set for every Monday at 06:30: Desk Lamp (off)."
-    assert notes.restored(json.loads(json.dumps(made.record))[0]["notes"][0]) == made.steps[0].notes[0]
 
 
 @pytest.mark.parametrize(
