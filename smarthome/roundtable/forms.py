@@ -11,7 +11,7 @@ from smarthome.roundtable.hosting import MOST_TURNS, USUAL_TURNS
 from smarthome.roundtable.models import NAME_CHARACTERS, Persona
 
 OUTLOOK_CHARACTERS = 500
-PACES = [(0, _("No pause")), (3, _("Brisk: 3 seconds")), (8, _("Easy: 8 seconds")), (20, _("Slow: 20 seconds"))]
+PACES = [(0, _("No pause")), (3, _("3 seconds")), (8, _("8 seconds")), (20, _("20 seconds"))]
 
 
 def provider_choices(providers: list[str]) -> list[tuple[str, str]]:
