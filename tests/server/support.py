@@ -5,11 +5,14 @@ import time
 
 import pytest
 import requests
+from websockets.sync.client import connect
 
 from tests.product import Product
 
 PASSWORD = "correct horse battery"
 LAMP = "Desk Lamp"
+
+in_ci = pytest.mark.skipif(not os.environ.get("CI"), reason="slow; set CI=true")
 
 
 def lacking(what):
@@ -59,3 +62,9 @@ def commands_to(switchbot):
     """As they arrived: (device id, command, parameter)."""
     posts = [each for each in switchbot.requests if each.path.endswith("/commands")]
     return [(each.path.split("/")[-2], each.json["command"], each.json["parameter"]) for each in posts]
+
+
+def socket_to(server, browser, name="news"):
+    headers = {"Cookie": f"sessionid={browser.cookies['sessionid']}"}
+    address = f"{server.url.replace('http', 'ws')}/ws/{name}/"
+    return connect(address, origin=server.url, additional_headers=headers, proxy=None)

@@ -60,6 +60,14 @@ class Load:
         for client in clients:
             client.result()
 
+    def kill_in_flight(self, cloud):
+        """Random moments may all miss, so one kill waits until SwitchBot has a command that it has not answered."""
+        cloud.delay, before, order = 60, len(commands_to(cloud)), next(self.orders)
+        with ThreadPoolExecutor() as threads, self.server:
+            threads.submit(self.place, order)
+            eventually(lambda: len(commands_to(cloud)) > before)
+        return order
+
 
 def recorded_calls(server):
     with closing(sqlite3.connect(server.data / "smarthome.sqlite3")) as database:
@@ -80,6 +88,7 @@ def test_nothing_acknowledged_is_lost_nothing_is_sent_twice_and_what_was_in_flig
         for _ in range(KILLS):
             server.start()
             load.run_until_killed(chance.uniform(0, 0.3))
+        caught = load.kill_in_flight(cloud)
         with server:
             calls = recorded_calls(server)
 
@@ -95,3 +104,4 @@ def test_nothing_acknowledged_is_lost_nothing_is_sent_twice_and_what_was_in_flig
         assert (recorded[order]["id"], recorded[order]["status"]) == (call["id"], call["status"])
     assert {order for order, call in recorded.items() if call["status"] == "ok"} <= sent.keys()
     assert statuses.keys() == {"ok", "unknown"}
+    assert recorded[caught]["status"] == "unknown"

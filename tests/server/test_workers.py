@@ -5,13 +5,12 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from websockets.sync.client import connect
 
-from tests.server.support import LAMP, Server, commands_to, eventually
+from tests.server.support import LAMP, Server, commands_to, eventually, socket_to
 from tests.standins.switchbot import SwitchBotServer
 
 TURNS_PER_MINUTE = 60
@@ -61,13 +60,6 @@ def together(work, items):
         return list(threads.map(work, items))
 
 
-@contextmanager
-def news_from(server, browser):
-    address, cookie = server.url.replace("http", "ws"), f"sessionid={browser.cookies['sessionid']}"
-    with connect(f"{address}/ws/news/", origin=server.url, additional_headers={"Cookie": cookie}, proxy=None) as socket:
-        yield socket
-
-
 def hears_of(socket, answer, seconds=20):
     assert answer.json()["status"] == "ok"
     try:
@@ -83,7 +75,7 @@ def switch_on(server):
 
 
 def test_a_command_on_one_reaches_a_socket_on_the_other(pair, browser):
-    with news_from(pair[1], browser) as socket:
+    with socket_to(pair[1], browser) as socket:
         assert hears_of(socket, switch_on(pair[0]))
 
 
@@ -140,7 +132,7 @@ def test_a_burst_of_pages_shares_a_few_connections_and_gives_them_back(pair, bro
 
 
 def test_they_refuse_while_redis_is_away_and_old_sockets_hear_again_when_it_is_back(pair, browser, redis, cloud):
-    with news_from(pair[1], browser) as socket:
+    with socket_to(pair[1], browser) as socket:
         redis.stop()
         try:
             refused = pair[0].api("POST", "chat", {"text": "turn on the desk lamp"})
@@ -152,7 +144,7 @@ def test_they_refuse_while_redis_is_away_and_old_sockets_hear_again_when_it_is_b
 
 
 def test_they_refuse_while_postgresql_is_away_and_carry_on_when_it_is_back(pair, browser, postgres, cloud):
-    with news_from(pair[1], browser) as socket:
+    with socket_to(pair[1], browser) as socket:
         postgres.stop()
         try:
             assert switch_on(pair[0]).status_code == 503
