@@ -13,6 +13,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
+from cryptography.x509.oid import ExtendedKeyUsageOID
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
@@ -122,7 +123,7 @@ def make(title: str, lasts: timedelta, extensions: Extensions, issuer: Identity 
         .serial_number(x509.random_serial_number())
         .not_valid_before(timezone.now() - SLOW_CLOCKS)
         .not_valid_after(timezone.now() + lasts)
-        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), False)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False)
         .add_extension(key_identifier(signer), False)
     )
