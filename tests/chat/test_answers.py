@@ -1,0 +1,71 @@
+import pytest
+from django.utils import translation
+
+from smarthome.actions.steps import Step
+from smarthome.chat.answers import answer
+from smarthome.phrases import Question
+
+
+def read(name, age=None, infrared=False, **state):
+    return Step("get_status", "read", name, name, infrared, state=state, age=age)
+
+
+DESK, HALL, PORCH = read("Desk", power="on", brightness=55), read("Hall", power="on"), read("Porch", power="off")
+UNREAD = Step("get_status", "failed", "Attic", "Attic")
+
+
+@pytest.mark.parametrize(
+    ("form", "steps", "expected"),
+    [
+        ("yes_no", [DESK], "Yes. Desk is on."),
+        ("yes_no", [PORCH], "No. Porch is off."),
+        ("yes_no", [PORCH, DESK], "Desk is on. Porch is off."),
+        ("any", [DESK, HALL, PORCH], "Yes. Desk and Hall are on."),
+        ("any", [PORCH], "No. Porch is off."),
+        ("all", [DESK, PORCH], "No. Porch is off."),
+        ("which", [DESK, PORCH], "Desk is on."),
+        ("which", [PORCH], "Not any of them."),
+        ("how_many", [DESK, HALL, PORCH], "2 of 3. Desk and Hall are on."),
+    ],
+)
+def test_each_form_of_question_gets_its_own_answer(form, steps, expected):
+    assert answer(Question("power", form, "on"), steps) == expected
+
+
+@pytest.mark.parametrize(
+    ("form", "steps", "expected"),
+    [
+        ("all", [DESK, UNREAD], "Desk is on. I could not read Attic."),
+        ("any", [PORCH, UNREAD], "Porch is off. I could not read Attic."),
+        ("yes_no", [read("TV", infrared=True, power="on")], "TV: on (last sent)."),
+        ("yes_no", [read("Desk", age=600, power="on")], "Desk: on (read 10 minutes ago)."),
+        ("yes_no", [read("Desk", online=False, power="on")], "Desk: offline, on."),
+    ],
+)
+def test_there_is_no_yes_or_no_without_a_fresh_reading(form, steps, expected):
+    assert answer(Question("power", form, "on"), steps) == expected
+
+
+def test_a_jammed_lock_is_not_locked():
+    assert answer(Question("lock", "yes_no", "locked"), [read("Door", lock="jammed")]) == "No. Door: jammed."
+
+
+@pytest.mark.parametrize(
+    ("about", "step", "expected"),
+    [
+        ("temperature", read("Meter", temperature=21.5, humidity=40), "Meter: 21.5 °C."),
+        ("humidity", read("Meter", temperature=21.5, humidity=40, battery=9), "Meter: 21.5 °C, humidity 40%."),
+        ("brightness", read("Desk", power="off", brightness=55), "Desk: off."),
+        ("brightness", DESK, "Desk: on, brightness 55%."),
+        ("position", read("Blind", position=0), "Blind is closed."),
+        ("position", read("Blind", position=30), "Blind: 30% open."),
+        ("watts", PORCH, "Porch: off."),
+    ],
+)
+def test_a_reading_is_told_with_what_it_needs(about, step, expected):
+    assert answer(Question(about), [step]) == expected
+
+
+def test_answers_are_in_the_active_language():
+    with translation.override("ja"):
+        assert answer(Question("door", "yes_no", "open"), [read("窓", door="open")]) == "はい。窓は開いています。"
