@@ -5,6 +5,7 @@ from devctl.devices import Device
 from devctl.functions import BUILT_IN, load_functions
 from devctl.targets import Home
 from smarthome.phrases import Context, Phrasebook
+from smarthome.phrases.book import LONGEST
 
 SENTENCES = (
     "turn off spot 7",
@@ -24,5 +25,8 @@ def parsing():
     for size in (50, 500):
         home = Home(Device(f"L{n}", f"Spot {n}", "Color Bulb", "light", room=f"Room {n // 5}") for n in range(size))
         understand = partial(Phrasebook(home, functions).understand, context=Context())
-        for what, texts in (("a sentence", SENTENCES), ("4,000 characters", LONG)):
+        for what, texts in (
+            ("a sentence", SENTENCES),
+            ("up to 4,000 characters", [*LONG, *(each[:LONGEST] for each in LONG)]),
+        ):
             yield f"{size} devices, {what}", f"{max(median_ms(partial(understand, each), 25) for each in texts):.2f} ms"

@@ -82,7 +82,8 @@ def households():
     with running() as rig:
         own, turn = rig.token, partial(rig.say, "turn off the tv")
         yield "1 household", f"{median_ms(turn, 200):.1f} ms, {rig.megabytes():.0f} MB"
-        for rig.token in rig.seed("households", 499):
+        for token in rig.seed("households", 499):
+            rig.token = token
             turn()
         rig.token = own
         yield "500 households", f"{median_ms(turn, 200):.1f} ms, {rig.megabytes():.0f} MB"

@@ -8,8 +8,9 @@ from tests.standins.switchbot import home_of_lights
 
 PAGES = (
     "/", "/chat/", "/home/", "/devices/", "/activity/", "/routines/", "/routines/new/", "/routines/timers/new/",
-    "/routines/triggers/new/", "/roundtable/", "/compare/", "/setup/", "/phone/", "/calls/waiting/", "/settings/",
-    *(f"/settings/{name}/" for name in ("services", "usage", "household", "households", "people", "tokens", "security")),
+    "/routines/triggers/new/", "/roundtable/", "/compare/", "/phone/", "/calls/waiting/", "/settings/",
+    "/settings/services/", "/settings/usage/", "/settings/household/", "/settings/households/", "/settings/people/",
+    "/settings/tokens/", "/settings/security/",
 )  # fmt: skip
 
 

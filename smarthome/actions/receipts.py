@@ -129,7 +129,7 @@ def receipt(calls: Iterable[Call], *, may_approve: bool = True) -> str:
 def headline(lines: Sequence[Line]) -> str:
     first, step = lines[0], lines[0].step
     names = listed(list(dict.fromkeys(line.name for line in lines)))
-    values = {"names": names, "what": first.what}
+    values = {"names": names, "what": first.what.rstrip(".。")}
     values["both"] = _("%(names)s (%(what)s)") % values if first.what else names
     template: object
     match first.status:

@@ -6,6 +6,7 @@ from ninja import Body, Router
 from pydantic import RootModel
 
 from devctl.devices import Json
+from smarthome.accounts.throttle import count_turn
 from smarthome.actions import approvals, gate
 from smarthome.actions.receipts import as_json
 from smarthome.actions.registry import functions_of, usable_functions
@@ -35,6 +36,7 @@ async def call_function(request: TokenRequest, name: str, arguments: Body[Argume
     """Arguments that the gate refuses give 200, with the status `refused` and the reason in `receipt`."""
     if name not in functions_of(request.auth.household):
         raise Http404
+    await database_step(count_turn)(request.auth.person)
     return as_json(await gate.call_directly(request.auth, Request(name, arguments.root)))
 
 

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Generic, ParamSpec, TypeVar
 
+from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Model
 
@@ -33,17 +34,13 @@ THREADS = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, thread_n
 def database_step(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
     """Make a plain function awaitable. It must not wait for the network, since others queue behind it."""
 
+    @functools.wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
         if connection.connection and not connection.is_usable():
             connection.close()  # PostgreSQL has restarted since the last step
         return function(*args, **kwargs)
 
-    @functools.wraps(function)
-    async def step(*args: P.args, **kwargs: P.kwargs) -> T:
-        in_context = functools.partial(contextvars.copy_context().run, run, *args, **kwargs)
-        return await asyncio.get_running_loop().run_in_executor(THREADS, in_context)
-
-    return step
+    return sync_to_async(run, thread_sensitive=False, executor=THREADS)
 
 
 def update_all(rows: Sequence[Model], fields: list[str]) -> None:
