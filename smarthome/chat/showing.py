@@ -13,10 +13,10 @@ from smarthome.chat import markdown
 from smarthome.chat.exchanges import NOTHING_CHANGED, Exchange
 from smarthome.chat.models import Turn
 from smarthome.chat.with_model import STOPPED, TRY_TRANSLATION
-from smarthome.core.notes import say
+from smarthome.core.notes import say, sentences
 from smarthome.homes.snapshots import Snapshot
 
-MOST_CONTROLS = 2  # a whole room's sliders belong on the Home page
+QUIET_NOTICES = (NOTHING_CHANGED, STOPPED)
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,12 @@ class Shown:
         return [call for call in self.exchange.calls if call not in told]
 
     @property
-    def notices(self) -> list[tuple[str, bool]]:
-        """Each with whether it is a quiet one."""
-        return [(say(each), each in (NOTHING_CHANGED, STOPPED)) for each in self.exchange.notices]
+    def warning(self) -> str:
+        return sentences(say(each) for each in self.exchange.notices if each not in QUIET_NOTICES)
+
+    @property
+    def aside(self) -> str:
+        return sentences(say(each) for each in self.exchange.notices if each in QUIET_NOTICES)
 
     @property
     def may_retry_translated(self) -> bool:
@@ -71,10 +74,12 @@ class Shown:
         return (self.turn.milliseconds or 0) / 1000
 
     @property
-    def controlled_devices(self) -> list[str]:
-        steps = (step for call in self.exchange.calls for step in call.steps if step.status in ("sent", "confirmed"))
-        devices = [key for key in dict.fromkeys(step.device for step in steps) if key in self.snapshot.home.by_id]
-        return devices if len(devices) <= MOST_CONTROLS else []
+    def controlled_device(self) -> str:
+        """The device that the receipts are about, if there is just one. A roomful belongs on the Home page."""
+        match [step for call in self.receipts for step in call.steps]:
+            case [step] if step.status in ("sent", "confirmed") and step.device in self.snapshot.home.by_id:
+                return step.device
+        return ""
 
 
 def spoken(actor: Actor, exchange: Exchange) -> str:

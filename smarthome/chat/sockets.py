@@ -26,11 +26,13 @@ from smarthome.chat.showing import turn_frame
 from smarthome.chat.startup import warm
 from smarthome.chat.storing import turn_id_for
 from smarthome.chat.turns import listeners, take_turn
+from smarthome.core import live
 from smarthome.core.background import spawn
 from smarthome.core.database import database_step
 from smarthome.homes.snapshots import load_snapshot
 
 PROSE_INTERVAL = 0.05  # seconds; each frame is the whole reply so far, so pieces that come faster are sent together
+QUICKEST_RELOAD = 0.3  # seconds; most turns end sooner, and so never listen to other workers
 
 
 class Find(BaseModel):
@@ -64,6 +66,10 @@ class Audience(Listener):
         await super().hear(piece)
         for watcher in self.watchers:
             watcher.set()
+
+
+def turn_group(turn_id: UUID) -> str:
+    return f"turn.{turn_id}"
 
 
 class ChatSocket(PersonSocket):
@@ -100,21 +106,36 @@ class ChatSocket(PersonSocket):
         self.start(self.answer(actor, Incoming(**Send.model_validate(message).model_dump())))
 
     async def answer(self, actor: Actor, message: Incoming) -> None:
-        audience = Audience()
+        audience, afterwards = Audience(), contextlib.AsyncExitStack()
 
         async def opened(turn: Turn) -> None:
             self.conversation = turn.conversation_id
             self.asked_here.add(turn.pk)
             if turn.is_running:
+                afterwards.callback(self.start(self.obey_other_workers(turn.pk, audience)).cancel)
                 await self.show(Exchange(turn), message.id, listeners.get(turn.pk, audience))
 
-        async with self.reporting({"id": message.id}):
+        async with self.reporting({"id": message.id}), afterwards:
             await self.show(await take_turn(actor, message, audience, opened), message.id)
 
     async def on_stop(self, actor: Actor, message: Json) -> None:
         turn = await database_step(own_turns(actor).get)(pk=Stop.model_validate(message).turn)
         if listener := listeners.get(turn.pk):
             listener.stop()
+        else:
+            await live.publish(turn_group(turn.pk), "turn.stop")
+
+    async def obey_other_workers(self, turn_id: UUID, audience: Audience) -> None:
+        """After a reload, the page that presses Stop may be connected to another worker than the turn's."""
+        await asyncio.sleep(QUICKEST_RELOAD)
+        layer = self.channel_layer
+        channel = await layer.new_channel()
+        await layer.group_add(turn_group(turn_id), channel)
+        try:
+            await layer.receive(channel)
+            audience.stop()
+        finally:
+            await layer.group_discard(turn_group(turn_id), channel)
 
     async def on_find(self, actor: Actor, message: Json) -> None:
         """Show what came of a message if it ever arrived, and run nothing if it did not."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -42,11 +43,11 @@ class Switcher(forms.Form):
 
     @property
     def examples(self) -> list[str]:
-        language = translation.get_language()
+        language = translation.get_language() or settings.LANGUAGE_CODE
         return self.snapshot.once(("examples", language), lambda: phrasebook(self.snapshot).examples(language))
 
     @property
     def examples_for_a_model(self) -> list[str]:
         if self.person.provider == BUILTIN or self.person.provider not in self.usable:
             return []
-        return [_("Make it cosy for the evening"), _("Is there anything I should check before bed?")]
+        return [_("Make it cosy for the evening"), _("Anything to check before bed?")]

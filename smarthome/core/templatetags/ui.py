@@ -4,7 +4,7 @@ import functools
 import json
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from lucide.templatetags.lucide import lucide
@@ -22,11 +22,7 @@ def icon(name: str, size: int = 20) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.Context, page: str, label: str, picture: str = "", also: str = "") -> SafeString:
     """A link that is marked as current on its page, on pages below it, and under the path `also`."""
-    try:
-        address = reverse(page)
-    except NoReverseMatch:
-        return SafeString()
-    path = context["request"].path
+    address, path = reverse(page), context["request"].path
     has_pages_below = page not in ("chat", "settings")
     is_current = path == address or (has_pages_below and path.startswith(address)) or (also and path.startswith(also))
     current = SafeString(' aria-current="page"' if is_current else "")

@@ -21,5 +21,7 @@ on("htmx:beforeSwap", ({ detail }) => {
   }
 });
 
+document.querySelector(".subnav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
 // A browser refuses the worker on a certificate that it does not trust. All that is lost is the offline page.
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {});

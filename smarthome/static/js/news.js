@@ -10,6 +10,11 @@ function announce(name, detail) {
   document.body.dispatchEvent(new CustomEvent(`news:${name}`, { detail }));
 }
 
+async function reloadIfSignedOut() {
+  const response = await fetch("/calls/waiting/", { method: "HEAD", redirect: "manual" }).catch(() => null);
+  if (response?.type === "opaqueredirect" || response?.status === 403) location.reload();
+}
+
 connect("/ws/news/", {
   onMessage(news) {
     if (news.type === "notification") toast(news.text, "warning");
@@ -20,6 +25,8 @@ connect("/ws/news/", {
     announce(hasDropped ? "connected" : "opened");
   },
   onClose() {
+    // A browser does not say why a socket was refused, so ask in another way whether the session has ended.
+    if (!("live" in document.body.dataset)) reloadIfSignedOut();
     hasDropped = true;
     delete document.body.dataset.live;
   },

@@ -21,10 +21,28 @@ for (const name of ["news:opened", "news:connected"]) {
   document.body.addEventListener(name, () => [...all(".receipt[data-unsettled]"), approvals].forEach(refresh));
 }
 
-// Someone reading the details should not have them shut by a refresh.
+// A refresh should not shut the details that someone is reading, nor lose the keyboard's place.
 document.body.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.matches(".receipt:has(details[open])")) {
     detail.serverResponse = detail.serverResponse.replace("<details>", "<details open>");
+  }
+  if (detail.target.matches(".receipt:focus-within")) {
+    detail.serverResponse = detail.serverResponse.replace("<summary>", "<summary autofocus>");
+  }
+});
+
+// The strip pushes in above whatever a finger was about to press, and that press must not open a door.
+const ARMING = 600;
+
+approvals?.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const waiting = (html) => String(html.match(/data-waiting="[^"]*"/g));
+  if (waiting(detail.serverResponse) === waiting(approvals.innerHTML)) detail.shouldSwap = false;
+});
+
+approvals?.addEventListener("htmx:afterSwap", () => {
+  for (const button of all("button", approvals)) {
+    button.disabled = true;
+    setTimeout(() => (button.disabled = false), ARMING);
   }
 });
 

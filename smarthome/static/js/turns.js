@@ -43,6 +43,7 @@ function showControls() {
   for (const control of all(".live-control")) {
     const { source } = control.dataset;
     delete control.dataset.source;
+    control.lang = document.documentElement.lang; // and not that of the message
     if (!latest.contains(control)) control.remove();
     else if (source) htmx.ajax("GET", source, { source: control, target: control });
   }

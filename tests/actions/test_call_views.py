@@ -1,0 +1,40 @@
+"""Who may see and decide a call from a page."""
+
+import pytest
+
+UNLOCKED = [("Front Door", "unlock")]
+
+
+@pytest.fixture
+async def waiting(home):
+    return await home.call("control_lock", home.guest, devices=["Front Door"], action="unlock")
+
+
+async def test_approving_twice_sends_once(home, waiting):
+    member = await home.browser(home.member)
+    for _ in range(2):
+        assert "Approve" not in (await member.post(f"/calls/{waiting.pk}/approve/")).text
+    assert home.sent() == UNLOCKED
+
+
+async def test_following_a_link_approves_nothing(home, waiting):
+    assert (await (await home.browser()).get(f"/calls/{waiting.pk}/approve/")).status_code == 405
+    assert home.sent() == []
+
+
+async def test_a_guest_may_withdraw_but_not_approve(home, waiting):
+    guest = await home.browser(home.guest)
+    assert "/approve/" not in (await guest.get(f"/calls/{waiting.pk}/")).text
+    assert "Front Door" not in (await guest.get("/calls/waiting/")).text
+    assert (await guest.post(f"/calls/{waiting.pk}/approve/")).status_code == 403
+    assert "Declined" in (await guest.post(f"/calls/{waiting.pk}/decline/")).text
+    assert home.sent() == []
+
+
+async def test_another_household_finds_nothing(home, neighbours, waiting):
+    outsider = await neighbours.browser()
+    assert "Front Door" not in (await outsider.get("/calls/waiting/")).text
+    assert (await outsider.get(f"/calls/{waiting.pk}/")).status_code == 404
+    for decision in ("approve", "decline"):
+        assert (await outsider.post(f"/calls/{waiting.pk}/{decision}/")).status_code == 404
+    assert home.sent() == []
