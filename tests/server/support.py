@@ -59,8 +59,8 @@ class Server(Product):
 
 
 def commands_to(switchbot):
-    """As they arrived: (device id, command, parameter)."""
-    posts = [each for each in switchbot.requests if each.path.endswith("/commands")]
+    """As they arrived: (device id, command, parameter). A kill between headers and body delivers no command."""
+    posts = [each for each in switchbot.requests if each.path.endswith("/commands") and each.body]
     return [(each.path.split("/")[-2], each.json["command"], each.json["parameter"]) for each in posts]
 
 

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.server.support import LAMP, Server, commands_to, eventually
+from tests.server.support import LAMP, Server, commands_to, eventually, in_ci
 
 OWN_FUNCTION = 'def greet() -> str:\n    """Greet."""\n    return "{}"\n'
 
@@ -20,7 +20,7 @@ def back_up(server):
     return Path(server.manage("backup").stdout.strip())
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=in_ci)])
 def server(request, new_server, cloud, tmp_path):
     if request.param == "sqlite":
         return new_server(cloud.environment())
@@ -68,12 +68,14 @@ def backup(new_server, tmp_path_factory):
     return Path(path)
 
 
+@in_ci
 def test_a_backup_brings_everything_to_a_new_machine(first_start, backup, tmp_path):
     (new := Server(tmp_path)).manage("restore", backup)
     assert (new.data / "secret").read_text() == (first_start.data / "secret").read_text()
     assert new.manage("token", "ann").stdout.startswith("sh_")
 
 
+@in_ci
 def test_a_damaged_database_is_set_aside_and_replaced(new_server, backup):
     server = new_server()
     (server.data / "smarthome.sqlite3").write_bytes(b"not a database " * 1000)
@@ -97,6 +99,7 @@ def with_manifest(**changes):
     return rewrite
 
 
+@in_ci
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [

@@ -9,6 +9,7 @@ from smarthome.homes.snapshots import load_snapshot
 from smarthome.server import doctor
 from tests.household import db
 from tests.product import free_port
+from tests.server.support import in_ci
 from tests.standins.model import ModelServer
 
 
@@ -62,6 +63,7 @@ async def test_a_model_that_the_provider_does_not_list_is_noted(home, model, con
     assert any("does not list gone-model" in each.text for each in (await findings(home)).values())
 
 
+@in_ci
 @pytest.mark.parametrize("is_well", [True, False])
 def test_the_exit_status_says_whether_anything_is_wrong(new_server, is_well):
     with ModelServer() as model:

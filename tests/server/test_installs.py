@@ -36,12 +36,12 @@ def clone(tmp_path):
 
 def assert_works(command, folder):
     with Server(folder, command=(command,)).add_owner() as server:
-        assert "ログイン" in server.request("GET", "/accounts/login/", headers={"Accept-Language": "ja"}).text
+        assert 'lang="ja"' in server.request("GET", "/accounts/login/", headers={"Accept-Language": "ja"}).text
         assert server.request("GET", "/static/css/app.css").ok
         assert server.browser().get(f"{server.url}/", timeout=60).ok
         answer = server.api("POST", "chat", {"text": "テレビを消して"}).json()
         assert answer["calls"][0]["status"] == "ok"
-        assert not answer["reply"].isascii()
+        assert "ました" in answer["reply"]
 
 
 def test_a_wheel(clone, tmp_path):

@@ -12,7 +12,7 @@ from django.test import RequestFactory
 from smarthome.server.authority import Authority
 from smarthome.server.logs import WithoutSecrets
 from tests.product import free_port
-from tests.server.support import Server
+from tests.server.support import Server, in_ci
 
 LAN = ("--lan", "--host", "127.0.0.1")
 LOGIN = "/accounts/login/"
@@ -89,6 +89,7 @@ def test_lan_serves_https_that_a_phone_can_come_to_trust(new_server):
     assert "Strict-Transport-Security" not in page.headers
 
 
+@in_ci
 def test_lan_can_use_the_owners_certificate(new_server, tmp_path):
     (theirs := Authority(tmp_path, ["127.0.0.1"])).establish()
     cert, _, key = theirs.server_file().read_text().partition("-----BEGIN PRIVATE")
@@ -111,11 +112,13 @@ def test_behind_a_proxy_https_is_insisted_on(new_server):
     assert direct.headers["Location"] == f"https://home.example.com{LOGIN}"
 
 
+@in_ci
 def test_only_the_named_proxy_is_believed(new_server):
     with new_server({"SMARTHOME_PUBLIC_URL": "https://home.example.com", "SMARTHOME_PROXIES": "10.0.0.0/8"}) as server:
         assert server.request("GET", LOGIN, headers=FORWARDED, allow_redirects=False).status_code == 301
 
 
+@in_ci
 @pytest.mark.parametrize(
     "variables",
     [{"SMARTHOME_LAN": "true", "SMARTHOME_LISTEN": "127.0.0.1"}, {"SMARTHOME_PUBLIC_URL": "https://home.example.com"}],
@@ -124,6 +127,7 @@ def test_djangos_deployment_checks_find_nothing_under_https(new_server, variable
     assert "no issues" in new_server(variables).manage("check", "--deploy", "--fail-level", "WARNING").stdout
 
 
+@in_ci
 @pytest.mark.parametrize(
     ("variables", "options", "cause"),
     [
