@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.utils import translation
 from pydantic import BaseModel
 
 from devctl.devices import Json
@@ -38,8 +37,6 @@ class RoundtableSocket(PersonSocket):
                 await self.close(SIGNED_OUT)
 
     async def send_update(self, actor: Actor, watch: Watch) -> None:
-        # The active language does not follow a step to its thread.
-        render = translation.override(translation.get_language())(update_for)
-        update = await database_step(render)(actor, watch.roundtable, watch.after)
+        update = await database_step(update_for)(actor, watch.roundtable, watch.after)
         watch.after = update["last"]
         await self.send_json(update)
