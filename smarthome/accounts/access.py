@@ -57,6 +57,19 @@ def open_to(allowed: Callable[[Person], bool]) -> Callable[[View], Callable[...,
     return decorate
 
 
+def for_any_account(view: Callable[[HttpRequest, Person], HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Decorate `view(request, person)`. A person's data is still theirs when no household lets them in."""
+
+    @functools.wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponseBase:
+        if not isinstance(request.user, Person):
+            return redirect_to_login(request.get_full_path())
+        suit(request.user)
+        return view(request, request.user)
+
+    return guarded
+
+
 for_everyone = open_to(lambda person: True)
 for_members = open_to(lambda person: not person.is_guest)
 for_owners = open_to(lambda person: person.is_owner)

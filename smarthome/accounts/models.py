@@ -81,6 +81,7 @@ class Person(AbstractUser):
     household = models.ForeignKey(Household, models.CASCADE, null=True, blank=True, related_name="people")
     role = models.CharField(max_length=10, choices=Role, default=Role.GUEST)
     access_ends = models.DateTimeField(null=True, blank=True)
+    was_owner = models.BooleanField(default=False)  # so that demoting someone is no way to reset their password
 
     provider = models.CharField(max_length=20, default="builtin")
     instant = models.BooleanField(default=True)

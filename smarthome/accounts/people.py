@@ -21,8 +21,9 @@ def change_role(person: Person, role: str, access_ends: datetime | None = None) 
         person.resets_issued.all().delete()
     if role == Role.GUEST:
         person.tokens.update(can_approve=False)
+    person.was_owner |= person.is_owner
     person.role, person.access_ends = role, access_ends if role == Role.GUEST else None
-    person.save(update_fields=["role", "access_ends"])
+    person.save(update_fields=["role", "access_ends", "was_owner"])
     recheck_sockets(person)
 
 

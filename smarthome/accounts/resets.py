@@ -14,9 +14,9 @@ LASTS = timedelta(days=1)
 
 
 def may_reset(owner: Person, person: Person) -> bool:
-    """Never an owner, and so never the operator. Nor someone whom only their identity provider lets in."""
+    """Never an owner, past or present. Nor someone whom only their identity provider lets in."""
     is_in_charge = owner.is_owner and owner.household_id == person.household_id
-    return is_in_charge and not person.is_owner and person.has_usable_password()
+    return is_in_charge and not (person.is_owner or person.was_owner) and person.has_usable_password()
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """What the server holds about one person, across every layer: to hand over, and to forget."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from allauth.mfa.models import Authenticator
@@ -14,34 +14,36 @@ from devctl.devices import Json
 from smarthome.accounts.models import Person
 from smarthome.accounts.signals import export_requested, person_erased
 from smarthome.actions.models import Call
-from smarthome.actions.receipts import as_json
 from smarthome.chat.models import Turn
 from smarthome.roundtable.models import Remark
 from smarthome.routines.models import Notification
 
 NOBODY = "—"  # needs no translation, and cannot be a username
+ROWS_AT_ONCE = 500
 
 # Fields are named one by one, so that a secret added to a model cannot find its way into an export.
 PROFILE = ("username", "role", "access_ends", "date_joined", "last_login")
 PREFERENCES = ("provider", "instant", "translate", "language", "room", "recogniser", "voice")
+RESULT = ("device", "name", "status", "settings", "state", "value")
 
 
 @receiver(export_requested)
 def export(person: Person, **_: Any) -> Json:
+    turns = Turn.objects.filter(conversation__person=person).order_by("created")
     return {
         "exported": timezone.now(),
-        "household": str(person.household),
+        "household": str(person.household or ""),
         "profile": model_to_dict(person, PROFILE),
         "preferences": model_to_dict(person, PREFERENCES),
         "two_factor": rows(Authenticator.objects.filter(user=person), "type", "created_at", "last_used_at"),
         "linked_sign_ins": rows(SocialAccount.objects.filter(user=person), "provider", "date_joined"),
         "api_tokens": rows(person.tokens.all(), "name", "can_approve", "created"),
         "invitations": rows(person.invitations_made.all(), "role", "access_ends", "created", "expires"),
-        "conversations": conversations_of(person),
-        "roundtables": roundtables_of(person),
-        "calls": [
-            as_json(call) | {"created": call.created, "via": call.via} for call in person.calls.order_by("created")
-        ],
+        "conversations": rows(person.conversations.order_by("updated"), "id", "title", "updated"),
+        "turns": rows(turns, "conversation", "created", "text", "english", "prose", "answered_by", "model"),
+        "roundtables": rows(person.roundtables.order_by("created"), "id", "created", "topic", "summary"),
+        "remarks": rows(Remark.objects.filter(roundtable__person=person), "roundtable", "speaker", "text", "provider"),
+        "calls": map(call_row, person.calls.order_by("created").iterator(ROWS_AT_ONCE)),
         "approvals": rows(decided_by(person), "id", "function", "arguments", "created"),
         "timers": rows(person.timers.all(), "due", "at", "days", "calls", "routine__name"),
         "triggers": rows(
@@ -59,17 +61,13 @@ def forget_their_name(person: Person, **_: Any) -> None:
     sent_by(person).update(sender=NOBODY)
 
 
-def conversations_of(person: Person) -> list[Json]:
-    turns = Turn.objects.filter(conversation__person=person).order_by("created")
-    by_id = grouped(turns, "conversation", "created", "text", "english", "prose", "answered_by", "model")
-    conversations = rows(person.conversations.order_by("updated"), "id", "title", "updated")
-    return [each | {"turns": by_id[each["id"]]} for each in conversations]
-
-
-def roundtables_of(person: Person) -> list[Json]:
-    by_id = grouped(Remark.objects.filter(roundtable__person=person), "roundtable", "speaker", "text", "provider")
-    roundtables = rows(person.roundtables.order_by("created"), "id", "created", "topic", "summary")
-    return [each | {"remarks": by_id[each["id"]]} for each in roundtables]
+def call_row(call: Call) -> Json:
+    """The facts without the receipt, whose sentences would take most of the time."""
+    return {
+        **{name: getattr(call, name) for name in ("id", "created", "via", "function", "arguments")},
+        "refusal": str(call.reason or ""),
+        "results": [{name: getattr(step, name) for name in RESULT} for step in call.steps],
+    }
 
 
 def decided_by(person: Person) -> QuerySet[Call]:
@@ -82,12 +80,5 @@ def sent_by(person: Person) -> QuerySet[Notification]:
     return theirs.filter(created__gte=person.date_joined)
 
 
-def rows(found: QuerySet[Any], *fields: str) -> list[Json]:
-    return list(found.values(*fields))
-
-
-def grouped(found: QuerySet[Any], parent: str, *fields: str) -> defaultdict[object, list[Json]]:
-    groups: defaultdict[object, list[Json]] = defaultdict(list)
-    for row in rows(found, parent, *fields):
-        groups[row.pop(parent)].append(row)
-    return groups
+def rows(found: QuerySet[Any], *fields: str) -> Iterator[Json]:
+    return found.values(*fields).iterator(ROWS_AT_ONCE)

@@ -3,6 +3,7 @@ import io
 import pytest
 from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from smarthome.accounts.invitations import first_owner_link
 from smarthome.accounts.management import asking
@@ -56,3 +57,9 @@ async def test_changepassword_lets_a_locked_out_operator_back_in(home, run):
 async def test_createsuperuser_points_to_adduser(app, run):
     with pytest.raises(CommandError, match="adduser"):
         await run("createsuperuser")
+
+
+async def test_no_token_is_printed_that_could_not_work(home, run):
+    await db(Person.objects.filter(role="guest").update, access_ends=timezone.now())
+    with pytest.raises(CommandError, match="stay has ended"):
+        await run("token", "guest")

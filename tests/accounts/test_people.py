@@ -137,6 +137,14 @@ async def test_no_link_resets_an_owner(home):
     assert (await owner.post(page_of(home.member, "reset/"))).status_code == 403
 
 
+async def test_demoting_a_fellow_owner_is_no_way_into_their_account(home):
+    second, owner = await db(home.add, "second", "owner"), await home.browser()
+    for role in ("member", "guest"):
+        await owner.post(page_of(second), {"role": role})
+        assert (await person_called("second")).role == role
+        assert (await owner.post(page_of(second, "reset/"))).status_code == 403
+
+
 async def test_a_reset_link_ends_when_replaced_or_old(home):
     owner = await home.browser()
     links = [link_in(await owner.post(page_of(home.member, "reset/"))) for _ in range(2)]

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -5,6 +6,7 @@ from allauth.mfa.models import Authenticator
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from smarthome.accounts import exports
 from smarthome.accounts.invitations import invite
 from smarthome.accounts.models import ApiToken, Household, Invitation, Person
 from smarthome.actions import approvals
@@ -12,7 +14,7 @@ from smarthome.actions.models import Call
 from smarthome.chat.models import Conversation, TokenUse, Turn
 from smarthome.roundtable.models import Remark, Roundtable
 from smarthome.routines.models import Notification, Timer
-from smarthome.server import retention
+from smarthome.server import personal_data, retention
 from tests.accounts.support import is_logged_in, person_called, set_a_timer, turn_on_two_factor
 from tests.household import db, settled
 
@@ -34,17 +36,51 @@ async def live_a_little(home, person):
     await db(fill)
 
 
+async def export(browser):
+    response = await browser.get("/settings/security/export/")
+    content = b"".join([part async for part in response])
+    assert response["Content-Disposition"].startswith("attachment")
+    assert int(response["Content-Length"]) == len(content)
+    return content.decode()
+
+
 async def test_an_export_holds_my_data_and_nobody_elses(home):
     for person in (home.member, home.owner):
         await live_a_little(home, person)
-    response = await (await home.browser(home.member)).get("/settings/security/export/")
-    data = response.json()
-    assert [turn["text"] for each in data["conversations"] for turn in each["turns"]] == ["turn off all the lights"]
-    assert [(call["function"], call["via"]) for call in data["calls"]] == [("control_light", "chat")]
-    assert [remark["text"] for each in data["roundtables"] for remark in each["remarks"]] == ["お茶にしましょう"]
+    data = json.loads(text := await export(await home.browser(home.member)))
+    (conversation,), (roundtable,) = data["conversations"], data["roundtables"]
+    assert [(each["conversation"], each["text"]) for each in data["turns"]] == [
+        (conversation["id"], "turn off all the lights")
+    ]
+    assert [(each["roundtable"], each["text"]) for each in data["remarks"]] == [(roundtable["id"], "お茶にしましょう")]
+    (call,) = data["calls"]
+    assert (call["function"], call["via"]) == ("control_light", "chat")
+    assert ("Desk Lamp", {"power": "off"}) in [(each["name"], each["settings"]) for each in call["results"]]
     assert [len(data[part]) for part in ("timers", "token_use", "notifications")] == [1, 1, 1]
-    assert "owner" not in response.text
-    assert response["Content-Disposition"].startswith("attachment")
+    assert "owner" not in text
+
+
+async def test_a_long_export_is_whole_and_in_order(home, monkeypatch):
+    monkeypatch.setattr(exports, "CHUNK_BYTES", 100)
+    monkeypatch.setattr(personal_data, "ROWS_AT_ONCE", 2)
+    made = [await home.call("control_light", devices=[f"電気 {number}"], power="on") for number in range(5)]
+    calls = json.loads(await export(await home.browser()))["calls"]
+    assert [each["id"] for each in calls] == [str(each.pk) for each in made]
+    assert "電気 4" in calls[-1]["refusal"]
+
+
+@pytest.mark.parametrize("change", [{"access_ends": LONG_AGO}, {"household": None}], ids=["stay ended", "uninvited"])
+async def test_someone_whom_no_household_lets_in_can_still_export_and_delete(home, change):
+    await home.say("turn off the tv", by=home.guest)
+    await db(Person.objects.filter(pk=home.guest.pk).update, **change)
+    browser = await home.browser(home.guest)
+    assert (await browser.get("/home/")).status_code == 403
+    assert [each["text"] for each in json.loads(await export(browser))["turns"]] == ["turn off the tv"]
+    await home.call("control_lock", devices=["Front Door"], action="unlock")
+    page = await browser.get("/settings/security/delete/")
+    assert (page.status_code, "Front Door" in page.text) == (200, False)
+    await browser.post("/settings/security/delete/", {"name": "guest"})
+    assert await person_called("guest") is None
 
 
 async def test_an_export_holds_no_secret(home):
@@ -53,9 +89,9 @@ async def test_an_export_holds_no_secret(home):
     link = await db(invite, home.household, "guest", by=home.owner)
     sealed = await db(lambda: [each.data.get("secret") or each.data["seed"] for each in Authenticator.objects.all()])
     digests = [ApiToken.digest_of(each) for each in (api.token, link.split("/")[2])]
-    response = await browser.get("/settings/security/export/")
-    assert [len(response.json()[part]) for part in ("api_tokens", "invitations", "two_factor")] == [1, 1, 2]
-    assert not [each for each in (secret, *codes, *sealed, *digests, home.owner.password) if each in response.text]
+    text = await export(browser)
+    assert [len(json.loads(text)[part]) for part in ("api_tokens", "invitations", "two_factor")] == [1, 1, 2]
+    assert not [each for each in (secret, *codes, *sealed, *digests, home.owner.password) if each in text]
 
 
 def test_whatever_points_at_a_person_has_been_considered_for_the_export():

@@ -77,6 +77,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("access_ends", models.DateTimeField(blank=True, null=True)),
+                ("was_owner", models.BooleanField(default=False)),
                 ("provider", models.CharField(default="builtin", max_length=20)),
                 ("instant", models.BooleanField(default=True)),
                 ("translate", models.BooleanField(default=False)),

@@ -19,6 +19,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, name: str, can_approve: bool, **options: Any) -> None:
         bring_up_to_date()
         person = person_called(name)
+        if not person.has_access:
+            raise CommandError(f"{person.username} has no household, or their stay has ended, so no token would work.")
         if can_approve and person.is_guest:
             raise CommandError("A guest cannot approve.")
         self.stdout.write(ApiToken(person=person, name="command line", can_approve=can_approve).issue())
