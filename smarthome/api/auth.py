@@ -3,6 +3,8 @@ from ninja.security import HttpBearer
 
 from smarthome.accounts.actors import Actor, Via, actor_with_token
 
+HOW_TO_AUTHENTICATE = "Send a valid API token as “Authorization: Bearer TOKEN”."
+
 
 class TokenRequest(HttpRequest):
     auth: Actor

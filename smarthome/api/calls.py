@@ -1,19 +1,25 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
 from ninja import Body, Router
+from ninja.errors import HttpError
 from pydantic import RootModel
 
 from devctl.devices import Json
+from smarthome.accounts.actors import Actor
 from smarthome.accounts.throttle import count_turn
 from smarthome.actions import approvals, gate
+from smarthome.actions.activity import matching
 from smarthome.actions.receipts import as_json
 from smarthome.actions.registry import functions_of, usable_functions
 from smarthome.actions.steps import Request
 from smarthome.api import schemas
 from smarthome.api.auth import TokenRequest
+from smarthome.api.devices import from_switchbot
 from smarthome.core.database import database_step
+from smarthome.homes.discovery import ready_snapshot
 
 A_CALL = {200: schemas.Call, **schemas.PROBLEMS}
 
@@ -27,17 +33,44 @@ class Arguments(RootModel[dict[str, Any]]):
 @router.get("/functions", response={200: list[schemas.Function], **schemas.PROBLEMS})
 async def functions(request: TokenRequest) -> list[Json]:
     """Those that this home can use, each with the JSON Schema of its arguments."""
-    context = await gate.context_for(request.auth)
-    return [each.definition() for each in usable_functions(context.snapshot)]
+    with from_switchbot():
+        snapshot = await ready_snapshot(request.auth.household)
+    return [each.definition() for each in usable_functions(snapshot)]
 
 
 @router.post("/functions/{name}", response=A_CALL)
-async def call_function(request: TokenRequest, name: str, arguments: Body[Arguments]) -> Json:
+async def call_function(request: TokenRequest, name: str, arguments: Body[Arguments | None] = None) -> Json:
     """Arguments that the gate refuses give 200, with the status `refused` and the reason in `receipt`."""
     if name not in functions_of(request.auth.household):
-        raise Http404
+        raise HttpError(404, _("There is no such function. GET /api/functions lists them."))
     await database_step(count_turn)(request.auth.person)
-    return as_json(await gate.call_directly(request.auth, Request(name, arguments.root)))
+    with from_switchbot():
+        context = await gate.context_for(request.auth)
+    (made,) = await gate.submit(context, [Request(name, arguments.root if arguments else {})])
+    return as_json(made)
+
+
+@router.get("/calls", response={200: list[schemas.LoggedCall], **schemas.PROBLEMS})
+async def activity(request: TokenRequest, before: UUID | None = None, waiting: bool = False) -> list[Json]:
+    """The activity log's latest 200, newest first. For older ones, pass the last `id` as `before`.
+
+    With `waiting`, only those that wait for approval. A guest sees only their own.
+    """
+    return await logged(request.auth, before, waiting)
+
+
+@database_step
+def logged(actor: Actor, before: UUID | None, waiting: bool) -> list[Json]:
+    if before:
+        approvals.visible_calls(actor).get(pk=before)  # an empty page would pass for the end of the log
+    calls = matching(actor, None, "", before)
+    if waiting:
+        calls = calls.filter(pk__in=approvals.waiting_calls(actor))
+    return [
+        as_json(each)
+        | {"created": each.created, "person": each.person_name, "via": each.via, "decided_by": each.decided_by}
+        for each in calls[: schemas.PAGE]
+    ]
 
 
 @router.get("/calls/{id}", response=A_CALL)
@@ -48,6 +81,8 @@ async def call(request: TokenRequest, id: UUID) -> Json:
 @router.post("/calls/{id}/approve", response=A_CALL)
 async def approve(request: TokenRequest, id: UUID) -> Json:
     """Needs an owner's or a member's token that was made to approve. It works once."""
+    if not request.auth.may_approve:
+        raise PermissionDenied(_("Approving needs an owner's or a member's token that was made to approve."))
     return as_json(await approvals.approve(request.auth, id))
 
 

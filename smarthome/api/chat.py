@@ -3,7 +3,6 @@ from uuid import UUID
 
 from django.utils import translation
 from ninja import Router, Status
-from pydantic import AwareDatetime
 
 from devctl.devices import Json
 from smarthome.accounts.actors import Actor
@@ -15,8 +14,6 @@ from smarthome.chat.messages import Incoming
 from smarthome.chat.models import Conversation
 from smarthome.chat.turns import take_turn
 from smarthome.core.database import database_step
-
-PAGE = 200
 
 router = Router(tags=["chat"])
 
@@ -38,15 +35,15 @@ async def say(request: TokenRequest, message: schemas.Say) -> Json:
 
 
 @router.get("/conversations", response={200: list[schemas.Conversation], **schemas.PROBLEMS})
-async def conversations(request: TokenRequest, before: AwareDatetime | None = None) -> list[Json]:
+async def conversations(request: TokenRequest, before: schemas.Moment | None = None) -> list[Json]:
     """Your latest 200. For older ones, pass the last `updated` as `before`."""
     own = request.auth.person.conversations.order_by("-updated")
-    page = (own.filter(updated__lt=before) if before else own).values("id", "title", "updated")[:PAGE]
+    page = (own.filter(updated__lt=before) if before else own).values("id", "title", "updated")[: schemas.PAGE]
     return await database_step(list)(page)
 
 
 @router.get("/conversations/{id}", response={200: schemas.Transcript, **schemas.PROBLEMS})
-async def conversation(request: TokenRequest, id: UUID, before: AwareDatetime | None = None) -> Json:
+async def conversation(request: TokenRequest, id: UUID, before: schemas.Moment | None = None) -> Json:
     """Its latest 200 messages, oldest first. For older ones, pass the first `created` as `before`."""
     return await transcript(request.auth, id, before)
 
@@ -56,7 +53,7 @@ def transcript(actor: Actor, conversation_id: UUID, before: datetime | None) -> 
     found = Conversation.objects.get(pk=conversation_id, person=actor.person)
     messages = [
         {"created": each.turn.created, "text": each.turn.text, **outcome(actor, each)}
-        for each in latest_exchanges(found.pk, PAGE, before)
+        for each in latest_exchanges(found.pk, schemas.PAGE, before)
     ]
     return {"id": found.pk, "title": found.title, "updated": found.updated, "messages": messages}
 

@@ -1,4 +1,8 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
 from ninja import Router
 from ninja.errors import HttpError
 
@@ -12,8 +16,9 @@ from smarthome.api.auth import TokenRequest
 from smarthome.core.database import database_step
 from smarthome.core.notes import say
 from smarthome.homes.discovery import ready_snapshot, sync_devices
-from smarthome.homes.editing import edit_devices
+from smarthome.homes.editing import announce_edits, edit_devices
 from smarthome.homes.readings import Reading, cached_readings
+from smarthome.homes.snapshots import Snapshot
 
 DEVICES = {200: list[schemas.Device], **schemas.PROBLEMS}
 
@@ -30,27 +35,38 @@ def described(actor: Actor, device: Device, reading: Reading) -> Json:
     }
 
 
+async def listing(actor: Actor, snapshot: Snapshot) -> list[Json]:
+    readings = await database_step(cached_readings)(actor.household.pk)
+    return [described(actor, each, readings.get(each.id, Reading())) for each in snapshot.home.devices]
+
+
+@contextmanager
+def from_switchbot() -> Iterator[None]:
+    """A home that cannot be listed is no fault of the request's, and a program may try again."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise HttpError(502, say(refusal.reason)) from None
+
+
 def owner_of(request: TokenRequest) -> Actor:
     if not request.auth.person.is_owner:
-        raise PermissionDenied
+        raise PermissionDenied(_("That needs an owner's token."))
     return request.auth
 
 
 @router.get("/devices", response=DEVICES)
 async def devices(request: TokenRequest) -> list[Json]:
     """From the cache, so it spends no quota. For an infrared remote, `state` is what was last sent."""
-    snapshot = await ready_snapshot(request.auth.household)
-    readings = await database_step(cached_readings)(request.auth.household.pk)
-    return [described(request.auth, each, readings.get(each.id, Reading())) for each in snapshot.home.devices]
+    with from_switchbot():
+        return await listing(request.auth, await ready_snapshot(request.auth.household))
 
 
 @router.post("/devices/sync", response=DEVICES)
 async def sync(request: TokenRequest) -> list[Json]:
     """Owners only. Read SwitchBot's list again and forget cached readings. A failed read changes nothing."""
-    try:
+    with from_switchbot():
         await sync_devices(owner_of(request).household)
-    except Refusal as refusal:
-        raise HttpError(502, say(refusal.reason)) from None
     return await devices(request)
 
 
@@ -59,4 +75,5 @@ async def edit(request: TokenRequest, id: str, changes: schemas.DeviceEdit) -> J
     """Owners only. An empty text clears a room or a floor."""
     actor = owner_of(request)
     (row,) = await database_step(edit_devices)(actor.household, {id: changes.model_dump(exclude_none=True)})
+    await announce_edits(actor.household)
     return described(actor, row.as_device(), Reading(row.state, row.read_at))

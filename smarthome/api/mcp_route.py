@@ -13,6 +13,7 @@ from django.http.request import split_domain_port, validate_host
 
 from smarthome.accounts.actors import Via, actor_with_token
 from smarthome.accounts.sockets import is_our_page
+from smarthome.api.auth import HOW_TO_AUTHENTICATE
 from smarthome.core.asgi import App, Message, Receive, Send
 from smarthome.core.database import STORAGE_FAULT
 
@@ -39,7 +40,7 @@ async def admit(scope: Message, receive: Receive, send: Send) -> None:
     except DatabaseError:
         return await refuse(send, 503, str(STORAGE_FAULT))
     if actor is None:
-        return await refuse(send, 401, "Send an API token as “Authorization: Bearer TOKEN”.")
+        return await refuse(send, 401, HOW_TO_AUTHENTICATE)
     serve: Callable[..., Awaitable[None]] = (await asyncio.to_thread(load_server)).serve
     return await serve(actor, scope, receive, send)
 

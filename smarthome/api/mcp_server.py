@@ -24,10 +24,9 @@ from smarthome.actions.models import Call
 from smarthome.actions.receipts import as_json
 from smarthome.actions.registry import functions_of, usable_functions
 from smarthome.actions.steps import Request
-from smarthome.api.devices import described
+from smarthome.api.devices import listing
 from smarthome.chat.prompts import compact
 from smarthome.core.database import STORAGE_FAULT, database_step
-from smarthome.homes.readings import Reading, cached_readings
 from smarthome.routines.names import routine_names
 
 log = logging.getLogger(__name__)
@@ -51,8 +50,7 @@ class Lookup:
 
 async def list_devices(actor: Actor, arguments: Json) -> Json:
     snapshot = (await gate.context_for(actor)).snapshot
-    readings = await database_step(cached_readings)(actor.household.pk)
-    devices = [described(actor, each, readings.get(each.id, Reading())) for each in snapshot.home.devices]
+    devices = await listing(actor, snapshot)
     return {
         "demo": snapshot.is_demo,
         "devices": [each | {"read_at": each["read_at"] and each["read_at"].isoformat()} for each in devices],

@@ -1,5 +1,6 @@
 """The REST API: its routers, and one shape for every error."""
 
+import json
 import logging
 
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
@@ -7,12 +8,14 @@ from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI
-from ninja.errors import ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from devctl.devices import Json
 from devctl.notes import Refusal
+from devctl.text import clip
 from smarthome.accounts.throttle import TooOften
 from smarthome.api import calls, chat, devices, roundtables, timers
-from smarthome.api.auth import Token
+from smarthome.api.auth import HOW_TO_AUTHENTICATE, Token
 from smarthome.core.database import STORAGE_FAULT
 from smarthome.core.notes import say
 
@@ -32,20 +35,41 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return problem(request, 429 if isinstance(refusal, TooOften) else 400, say(refusal.reason))
 
 
+@api.exception_handler(HttpError)
+def declined(request: HttpRequest, error: HttpError) -> HttpResponse:
+    """Ninja says only that it cannot parse a body, and keeps the reason to itself."""
+    if isinstance(cause := error.__cause__, json.JSONDecodeError | UnicodeDecodeError):
+        return problem(request, 400, _("The body is not JSON in UTF-8: %(fault)s") % {"fault": cause})
+    return problem(request, error.status_code, str(error))
+
+
+@api.exception_handler(AuthenticationError)
+def unauthorised(request: HttpRequest, error: Exception) -> HttpResponse:
+    response = problem(request, 401, HOW_TO_AUTHENTICATE)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
 @api.exception_handler(ValidationError)
 def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return problem(request, 422, "; ".join(f"{each['loc'][-1]!a}: {each['msg']}" for each in error.errors[:10]))
+    return problem(request, 422, "; ".join(f"{place_of(each)}: {each['msg']}" for each in error.errors[:10]))
+
+
+def place_of(fault: Json) -> str:
+    """Such as "aliases.1". Within a body, the first step is the name of our own parameter, which nobody sent."""
+    source, *steps = fault["loc"]
+    return clip(".".join(map(str, steps[1:] if source == "body" else steps)) or source)
 
 
 @api.exception_handler(PermissionDenied)
 def forbidden(request: HttpRequest, error: Exception) -> HttpResponse:
-    return problem(request, 403, _("This token may not do that."))
+    return problem(request, 403, str(error) or _("This token may not do that."))
 
 
 @api.exception_handler(Http404)
 @api.exception_handler(ObjectDoesNotExist)
 def not_found(request: HttpRequest, error: Exception) -> HttpResponse:
-    return problem(request, 404, _("Not found."))
+    return problem(request, 404, _("That is gone, or is not yours."))
 
 
 @api.exception_handler(DatabaseError)

@@ -1,12 +1,24 @@
 """The shapes of the REST API, which its OpenAPI page is made from."""
 
-from datetime import datetime
-from typing import Any
+from datetime import UTC, datetime
+from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
+from smarthome.accounts.actors import Via
 from smarthome.actions.steps import CallStatus, StepStatus
+
+
+def in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("that time is out of range") from None
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(in_utc)]
+PAGE = 200  # rows of a list that grows for ever
 
 
 class Body(BaseModel):
@@ -40,6 +52,13 @@ class Call(BaseModel):
     results: list[Result]
     receipt: str
     expires: datetime | None = Field(description="When its wait for approval ends")
+
+
+class LoggedCall(Call):
+    created: datetime
+    person: str
+    via: Via
+    decided_by: str = Field(description="Who approved or declined it")
 
 
 class Say(Body):

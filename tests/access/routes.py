@@ -50,6 +50,7 @@ ROUTES = [
     ("GET DELETE", "/api/conversations/{conversation}", OUR_OWNER),
     ("GET", "/api/functions", EVERYONE),
     ("POST", "/api/functions/{function}", EVERYONE),
+    ("GET", "/api/calls", EVERYONE),
     ("GET", "/api/calls/{call}", OUR_MEMBERS),
     ("POST", "/api/calls/{call}/approve", OUR_MEMBERS),
     ("POST", "/api/calls/{call}/decline", OUR_MEMBERS),

@@ -19,7 +19,7 @@ from adapters.llm.base import (
     UserMessage,
 )
 from tests.adapters.talk import REQUEST, answer, calls_of, failure, finish, prompt
-from tests.standins.model import DROP, HANG, Call, Say, call, error, raw_stream
+from tests.standins.model import DROP, HANG, Call, ModelServer, Say, call, error, raw_stream
 from tests.standins.server import Response, json_response
 
 LAMP_ON = {"device": "lamp", "power": "on"}
@@ -214,3 +214,12 @@ async def test_the_model_list_has_chat_models_and_when_they_retire(make, model):
     expected = [ModelInfo("scripted", date(2027, 4, 1)), ModelInfo("older", date(2027, 1, 22))]
     # Only the deployment can be asked on Azure.
     assert await adapter.models() == (expected[:1] if adapter.name == "azure" else expected)
+
+
+async def test_a_key_does_not_follow_a_redirect_to_another_server(adapter, model):
+    with ModelServer() as elsewhere:
+        elsewhere.key = "another"
+        model.script(then=lambda asked: Response(status=307, headers={"Location": elsewhere.url + asked.request.path}))
+        await failure(adapter)
+        assert model.requests
+        assert [name for each in elsewhere.requests for name, text in each.headers.items() if model.KEY in text] == []
