@@ -22,6 +22,8 @@ from smarthome.core.background import to_completion
 from smarthome.core.database import database_step, save_eventually
 from smarthome.homes.signals import demo_left
 
+LANDING_POLL = 0.1  # seconds
+
 
 def visible_calls(actor: Actor) -> QuerySet[Call]:
     """A guest sees only their own doings."""
@@ -41,8 +43,8 @@ async def approve(actor: Actor, call_id: UUID) -> Call:
 
 
 async def send_approved(approver: Actor, call_id: UUID) -> Call:
-    asker, call = await find_asker(approver, call_id)
-    if asker is None:
+    call = await once_landed(approver, call_id)
+    if (asker := await asker_of(call)) is None:
         return await decline(approver, call_id)
     context = await context_for(asker, batch=call.batch)
     claimed: dict[int, Step] = {}
@@ -68,22 +70,30 @@ async def send_approved(approver: Actor, call_id: UUID) -> Call:
 
     # Until the outcome is saved, the call stands as it was claimed: unknown.
     call = await save_eventually(lambda: records.amend(call_id, conclude)) or call
-    readback.schedule(context.snapshot, [call])
+    readback.schedule(context.snapshot, [call], {step.device for step in claimed.values()})
     await records.announce_call(call)
     return call
 
 
+async def once_landed(actor: Actor, call_id: UUID) -> Call:
+    """A call's other steps may still be going out, and the record of how they ended would overwrite a decision."""
+    call = await database_step(visible_calls(actor).get)(pk=call_id)
+    while call.is_waiting and call.is_in_flight:
+        await asyncio.sleep(LANDING_POLL)
+        await database_step(call.refresh_from_db)()
+    return call
+
+
 @database_step
-def find_asker(approver: Actor, call_id: UUID) -> tuple[Actor | None, Call]:
+def asker_of(call: Call) -> Actor | None:
     """Whoever made the call, if they still have the right to."""
-    call = visible_calls(approver).get(pk=call_id)
     asker = load_actor(call.person_id, Via(call.via)) if call.person_id else None
-    return (asker if asker and asker.household == approver.household else None), call
+    return asker if asker and asker.household.pk == call.household_id else None
 
 
 async def decline(actor: Actor, call_id: UUID) -> Call:
     """Saying no is always safe, so anyone who can see the call may."""
-    await database_step(visible_calls(actor).get)(pk=call_id)
+    await once_landed(actor, call_id)
 
     def withdraw(call: Call, steps: list[Step]) -> None:
         if call.is_waiting:

@@ -2,23 +2,20 @@
 
 import asyncio
 import itertools
-import json
 import uuid
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from datetime import timedelta
-
-from django.utils import timezone
 
 from devctl.notes import Refusal, note
 from smarthome.accounts.actors import Actor
-from smarthome.actions import readback, records
+from smarthome.actions import planning, readback, records
 from smarthome.actions.handlers import Context
 from smarthome.actions.models import Call
-from smarthome.actions.planning import Planned, plan
 from smarthome.actions.registry import functions_of
 from smarthome.actions.sending import carry_out
 from smarthome.actions.steps import Request, Step
-from smarthome.core.background import to_completion
+from smarthome.core.background import lock_for, to_completion
 from smarthome.core.database import save_eventually
 from smarthome.core.limits import CALLS_PER_ROUND
 from smarthome.core.notes import stored
@@ -54,7 +51,9 @@ async def call_directly(actor: Actor, request: Request) -> Call:
 
 async def dry_run(context: Context, requests: Sequence[Request]) -> list[Call]:
     """The calls as they would be planned, unsaved. Their steps are `planned` or `waiting`."""
-    return [call_for(context, each, APPROVAL_WINDOW) for each in await plan(context, requests[:CALLS_PER_ROUND])]
+    planned = [await planning.take_apart(context, request) for request in requests[:CALLS_PER_ROUND]]
+    await planning.add_steps(context, planned)
+    return [records.call_for(context, each, APPROVAL_WINDOW) for each in planned]
 
 
 def is_an_ending(request: Request) -> bool:
@@ -72,10 +71,22 @@ def wave_of(context: Context, position: int, request: Request) -> object:
 
 
 async def run_wave(context: Context, requests: list[Request], hold: timedelta | None) -> list[Call]:
-    planned = await plan(context, requests)
+    planned = [await planning.take_apart(context, request) for request in requests]
+    async with AsyncExitStack() as held:
+        # Of two changes that build on one state, the second must wait to see what the first made of it.
+        for device_id in sorted(planning.built_on(planned)):
+            await held.enter_async_context(lock_for("state", context.actor.household.pk, device_id))
+        await planning.add_steps(context, planned)
+        calls = await record_and_send(context, planned, hold)
+    for call in calls:
+        await records.announce_call(call)
+    return calls
+
+
+async def record_and_send(context: Context, planned: list[planning.Planned], hold: timedelta | None) -> list[Call]:
     for step in (step for each in planned for step in each.steps if step.status == "planned"):
         step.status = "waiting" if hold else "unknown"
-    calls = [call_for(context, each, hold or APPROVAL_WINDOW) for each in planned]
+    calls = [records.call_for(context, each, hold or APPROVAL_WINDOW) for each in planned]
     await records.record_intent(calls)
     if flying := [(call, each) for call, each in zip(calls, planned, strict=True) if call.in_flight_since]:
         ended = await asyncio.gather(*(carry_out_due(context, each.steps) for _, each in flying))
@@ -84,8 +95,6 @@ async def run_wave(context: Context, requests: list[Request], hold: timedelta | 
             settle(call, steps)
         await save_eventually(lambda: records.record_outcomes(landed))
         readback.schedule(context.snapshot, landed)
-    for call in calls:
-        await records.announce_call(call)
     return calls
 
 
@@ -102,38 +111,3 @@ def settle(call: Call, steps: list[Step]) -> None:
             call.refusal, call.record = stored(reason), []
         case _:
             call.steps = steps
-
-
-def call_for(context: Context, planned: Planned, window: timedelta) -> Call:
-    actor, now = context.actor, timezone.now()
-    statuses = {step.status for step in planned.steps}
-    call = Call(
-        household=actor.household,
-        person=actor.person,
-        person_name=actor.person.username,
-        via=actor.via,
-        batch=context.batch,
-        function=storable(planned.request.function[:64]),
-        arguments=storable_arguments(planned.request.arguments) if planned.refusal else planned.request.arguments,
-        refusal=stored(planned.refusal) if planned.refusal else None,
-        created=now,
-        in_flight_since=now if "unknown" in statuses else None,
-        waits_until=now + window if "waiting" in statuses else None,
-    )
-    call.steps = planned.steps
-    return call
-
-
-def storable(text: str) -> str:
-    return "".join(filter(str.isprintable, text))
-
-
-def storable_arguments(arguments: object) -> object:
-    """Refused arguments may be anything, NaN and NUL included, which a database would refuse in its turn."""
-    try:
-        text = json.dumps(arguments, allow_nan=False, ensure_ascii=False)
-    except (ValueError, RecursionError):
-        return "…"
-    if isinstance(arguments, dict) and len(text) <= 2_000 and text.isprintable() and "\\u0000" not in text:
-        return arguments
-    return storable(arguments if isinstance(arguments, str) else text)[:2_000]

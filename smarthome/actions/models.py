@@ -11,6 +11,7 @@ from smarthome.actions.steps import CallStatus, Step, status_of
 from smarthome.core.notes import restored
 
 LONGEST_FLIGHT = timedelta(minutes=1)
+QUESTIONS = ("get_status", "list_timers")  # the functions that change nothing
 
 
 class Call(models.Model):
@@ -64,6 +65,11 @@ class Call(models.Model):
     @property
     def reason(self) -> Note | None:
         return restored(self.refusal) if self.refusal else None
+
+    @property
+    def is_an_action(self) -> bool:
+        """It changed something, tried to, or waits to."""
+        return self.function not in QUESTIONS and not self.refusal
 
     @property
     def is_waiting(self) -> bool:

@@ -1,6 +1,5 @@
 """Turning requests into steps: validate, resolve, authorise. Nothing is sent and no handler runs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +24,10 @@ class Checked:
     arguments: Json
     devices: tuple[Device, ...] = ()
     left_out: tuple[tuple[Device, Note], ...] = ()
+
+    def needs_state(self, device: Device) -> bool:
+        controller = self.function.controller
+        return controller is not None and controller.needs_state(device, self.arguments)
 
 
 @dataclass
@@ -51,18 +54,28 @@ def check(context: Context, request: Request) -> Checked:
     return Checked(function, arguments, targets.devices, targets.left_out)
 
 
-async def plan(context: Context, requests: Sequence[Request]) -> list[Planned]:
-    """Plan in order, each request from the state that the earlier ones will leave."""
-    planned = [await take_apart(context, request) for request in requests]
-    readings = await readings_for(
-        context, [part for each in planned for part in each.parts if isinstance(part, Checked)]
-    )
+async def add_steps(context: Context, planned: list[Planned]) -> None:
+    """In order, each request from the state that the earlier ones will leave."""
+    readings = await readings_for(context, checked_parts(planned))
     for each in planned:
         try:
             each.steps = steps_for(context, each, readings)
         except Refusal as refusal:
             each.refusal = refusal.reason
-    return planned
+
+
+def checked_parts(planned: list[Planned]) -> list[Checked]:
+    return [part for each in planned for part in each.parts if isinstance(part, Checked)]
+
+
+def built_on(planned: list[Planned]) -> set[str]:
+    """The devices whose commands will follow from their state. An air conditioner is sent all of its settings."""
+    return {
+        device.id
+        for part in checked_parts(planned)
+        for device in part.devices
+        if device.family == "aircon" or part.needs_state(device)
+    }
 
 
 async def take_apart(context: Context, request: Request) -> Planned:
@@ -90,12 +103,7 @@ async def readings_for(context: Context, parts: list[Checked]) -> dict[str, Read
     devices = [device for part in parts for device in part.devices]
     if not devices:
         return {}
-    needed = [
-        device
-        for part in parts
-        for device in part.devices
-        if part.function.controller and part.function.controller.needs_state(device, part.arguments)
-    ]
+    needed = [device for part in parts for device in part.devices if part.needs_state(device)]
     return await current_readings(context.snapshot, devices, Purpose.QUESTION, renew=needed)
 
 
@@ -121,7 +129,7 @@ def device_step(
 ) -> Step:
     reading = readings[device.id]
     known = device.infrared or reading.is_fresh
-    if reading.failure and controller.needs_state(device, part.arguments):
+    if reading.failure and part.needs_state(device):
         unread = note("%(device)s could not be read, so it was left alone.", device=device.name)
         return step_on(device, part, status="failed", notes=(reading.failure, unread))
     before = reading.state if known else {}

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime
 
+from django.db.models import Q
 from django.utils import timezone
 
 from devctl.controllers.base import settle_seconds, took_effect
@@ -13,26 +14,31 @@ from devctl.devices import State
 from devctl.notes import Refusal, note
 from devctl.switchbot.catalog import has_status
 from smarthome.actions import records
-from smarthome.actions.models import Call
+from smarthome.actions.models import LONGEST_FLIGHT, Call
 from smarthome.actions.steps import Step
 from smarthome.core.background import spawn
+from smarthome.core.database import database_step
 from smarthome.homes.quota import Purpose
-from smarthome.homes.readings import Reading, load_readings, read_devices
+from smarthome.homes.readings import Reading, cached_readings, load_readings, read_devices
 from smarthome.homes.snapshots import Snapshot
 
 DEMO_PACE = 0.05  # the simulator has no motors to wait for
 LOOKS = 2  # status lags, so one reading that disagrees is not yet a failure
 
 
-def schedule(snapshot: Snapshot, calls: Sequence[Call]) -> None:
+def schedule(snapshot: Snapshot, calls: Sequence[Call], only: Container[str] | None = None) -> None:
+    """`only` names the devices just commanded, where a call's others were commanded long ago."""
     # Where one device was set twice, only the last setting can be seen.
     last = {
-        step.device: (call, index, step) for call in calls for index, step in enumerate(call.steps) if step.commands
+        step.device: (call, index, step)
+        for call in calls
+        for index, step in enumerate(call.steps)
+        if step.commands and step.status != "waiting" and (only is None or step.device in only)
     }
     open_steps: defaultdict[Call, dict[int, Step]] = defaultdict(dict)
     for call, index, step in last.values():
         device = snapshot.home.by_id.get(step.device)
-        if step.status in ("sent", "unknown") and step.outcome and device and has_status(device):
+        if step.may_have_run and step.outcome and device and has_status(device):
             open_steps[call][index] = step
     for call, steps in open_steps.items():
         spawn(read_back(snapshot, call, steps, timezone.now()))
@@ -46,6 +52,9 @@ async def read_back(snapshot: Snapshot, call: Call, open_steps: dict[int, Step],
         open_steps = {index: step for index, step in open_steps.items() if step.device in states}
         verdicts = {index: took_effect(step.outcome, states[step.device]) for index, step in open_steps.items()}
         final = {index: took for index, took in verdicts.items() if took or (took is False and look == LOOKS)}
+        if False in final.values():
+            overtaken = await moved_by_others(snapshot, call, list(states), sent)
+            final = {index: took for index, took in final.items() if took or open_steps[index].device not in overtaken}
         if final:
             await conclude(call, final, states)
         if not (open_steps := {index: step for index, step in open_steps.items() if index not in final}):
@@ -55,13 +64,24 @@ async def read_back(snapshot: Snapshot, call: Call, open_steps: dict[int, Step],
 async def undisturbed_states(snapshot: Snapshot, device_ids: list[str], sent: datetime) -> dict[str, State]:
     """A device that has had a later command can no longer speak for this one, which stays "sent"."""
     cached = await load_readings(snapshot.household.pk, device_ids)
-    devices = [
-        snapshot.home.by_id[key] for key, each in cached.items() if not each.commanded_at or each.commanded_at <= sent
-    ]
+    devices = [snapshot.home.by_id[key] for key, each in cached.items() if not each.commanded_since(sent)]
     with contextlib.suppress(Refusal):
         readings = await read_devices(snapshot, devices, Purpose.READ_BACK)
         return {key: each.state for key, each in readings.items() if isinstance(each, Reading)}
     return {}
+
+
+@database_step
+def moved_by_others(snapshot: Snapshot, call: Call, device_ids: list[str], sent: datetime) -> set[str]:
+    """Those that another command may have reached before they were read, even one that is still on its way."""
+    later = Q(created__gt=call.created) | Q(in_flight_since__gt=timezone.now() - LONGEST_FLIGHT) | Q(batch=call.batch)
+    calls = Call.objects.filter(later, household=snapshot.household)
+    steps = [(each, step) for each in calls for step in each.steps if step.may_have_run]
+    if any(step.function == "run_scene" for _, step in steps):  # we cannot see what a scene does
+        return set(device_ids)
+    commanded = {step.device for each, step in steps if each.created > call.created or each.is_in_flight}
+    cached = cached_readings(snapshot.household.pk, device_ids)
+    return commanded | {key for key, each in cached.items() if each.commanded_since(sent)}
 
 
 async def conclude(call: Call, verdicts: dict[int, bool], states: dict[str, State]) -> None:

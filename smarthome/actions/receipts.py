@@ -128,7 +128,9 @@ def receipt(calls: Iterable[Call], *, may_approve: bool = True) -> str:
 
 def headline(lines: Sequence[Line]) -> str:
     first, step = lines[0], lines[0].step
-    names = listed(list(dict.fromkeys(line.name for line in lines)))
+    each_once = list(dict.fromkeys(line.name for line in lines))
+    # Nobody is asked to approve "and 3 more".
+    names = listed(each_once, len(lines)) if first.status == "waiting" else listed(each_once)
     values = {"names": names, "what": first.what.rstrip(".。")}
     values["both"] = _("%(names)s (%(what)s)") % values if first.what else names
     template: object

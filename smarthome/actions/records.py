@@ -1,19 +1,60 @@
 """Writing calls to the log, and telling open pages."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from itertools import chain
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
+from smarthome.actions.handlers import Context
 from smarthome.actions.models import Call
+from smarthome.actions.planning import Planned
 from smarthome.actions.steps import Step
 from smarthome.core import live
 from smarthome.core.database import SharedStep, database_step, update_all
+from smarthome.core.notes import stored
 from smarthome.homes.readings import cached_readings, note_commands
 
 CHANGING_FIELDS = ["record", "refusal", "in_flight_since", "waits_until", "decided_by"]
+
+
+def call_for(context: Context, planned: Planned, window: timedelta) -> Call:
+    actor, now = context.actor, timezone.now()
+    statuses = {step.status for step in planned.steps}
+    call = Call(
+        household=actor.household,
+        person=actor.person,
+        person_name=actor.person.username,
+        via=actor.via,
+        batch=context.batch,
+        function=storable(planned.request.function[:64]),
+        arguments=storable_arguments(planned.request.arguments) if planned.refusal else planned.request.arguments,
+        refusal=stored(planned.refusal) if planned.refusal else None,
+        created=now,
+        in_flight_since=now if "unknown" in statuses else None,
+        waits_until=now + window if "waiting" in statuses else None,
+    )
+    call.steps = planned.steps
+    return call
+
+
+def storable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
+def storable_arguments(arguments: object) -> object:
+    """Refused arguments may be anything, NaN and NUL included, which a database would refuse in its turn."""
+    try:
+        text = json.dumps(arguments, allow_nan=False, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return "…"
+    if isinstance(arguments, dict) and len(text) <= 2_000 and text.isprintable() and "\\u0000" not in text:
+        return arguments
+    return storable(arguments if isinstance(arguments, str) else text)[:2_000]
 
 
 @SharedStep
@@ -39,7 +80,8 @@ def record_outcomes(waves: list[list[Call]]) -> list[None]:
 
 def note_effects(household_id: int, carried_out: Sequence[Step]) -> None:
     commanded = [step for step in carried_out if step.commands]
-    remembered = [step for step in commanded if step.infrared and step.status == "sent" and step.outcome]
+    # Infrared is never confirmed, so a lost answer changes little: the next command still builds on what was asked.
+    remembered = [step for step in commanded if step.infrared and step.may_have_run and step.outcome]
     last_sent = {}
     if remembered:
         readings = cached_readings(household_id, [step.device for step in remembered])

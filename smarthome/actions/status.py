@@ -1,7 +1,5 @@
 """The `get_status` function."""
 
-from django.utils import timezone
-
 from devctl.devices import Device, Json
 from devctl.targets import resolve
 from smarthome.actions.handlers import Context
@@ -18,11 +16,11 @@ async def get_status(context: Context, arguments: Json) -> list[Step]:
 
 
 def report(device: Device, reading: Reading) -> Step:
-    step = Step("get_status", "read", device.id, device.name, device.infrared, state=reading.state)
-    if reading.failure and reading.read_at:
-        step.age = int((timezone.now() - reading.read_at).total_seconds())
-        step.end("read", reading.failure)
-    elif reading.failure:
-        step.state = {}
-        step.end("failed", reading.failure)
+    """Only what SwitchBot itself answered is told as a reading, and an old one only if nothing has happened since."""
+    step = Step("get_status", "read", device.id, device.name, device.infrared)
+    if device.infrared or reading.age is not None:
+        step.state = reading.state
+    if reading.failure:
+        step.age = None if reading.age is None else int(reading.age.total_seconds())
+        step.end("failed" if step.age is None else "read", reading.failure)
     return step

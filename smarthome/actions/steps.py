@@ -48,6 +48,10 @@ class Step:
     notes: tuple[Note, ...] = ()
     value: Any = None  # a handler's result
 
+    @property
+    def may_have_run(self) -> bool:
+        return bool(self.commands) and self.status in ("sent", "confirmed", "unknown")
+
     def end(self, status: StepStatus, *notes: Note) -> None:
         self.status, self.notes = status, (*self.notes, *notes)
 

@@ -8,7 +8,7 @@ from devctl.devices import Json
 from devctl.notes import Refusal, note
 from smarthome.accounts.actors import Via
 from smarthome.actions.handlers import Context, Expander
-from smarthome.actions.models import Call
+from smarthome.actions.models import QUESTIONS, Call
 from smarthome.actions.steps import Request, Step
 from smarthome.core.database import database_step
 
@@ -16,11 +16,7 @@ REACH = timedelta(hours=1)  # an older change is more likely forgotten than regr
 
 
 async def expand(context: Context, arguments: Json) -> list[Request | Step]:
-    changed = [
-        step
-        for step in await last_changes(context)
-        if step.commands and step.status in ("sent", "confirmed", "unknown")
-    ]
+    changed = [step for step in await last_changes(context) if step.may_have_run]
     if not changed:
         raise Refusal(note("Your last request changed no device, so there is nothing to undo."))
     return [reversal(step) for step in reversed(changed)]
@@ -30,7 +26,7 @@ async def expand(context: Context, arguments: Json) -> list[Request | Step]:
 def last_changes(context: Context) -> list[Step]:
     own = Call.objects.filter(person=context.actor.person, household=context.actor.household)
     # What the clock or a trigger did in their name is not something that they just said.
-    asked = own.exclude(via__in=(Via.TIMER, Via.TRIGGER)).exclude(batch=context.batch).exclude(function="get_status")
+    asked = own.exclude(via__in=(Via.TIMER, Via.TRIGGER)).exclude(batch=context.batch).exclude(function__in=QUESTIONS)
     last = asked.filter(created__gt=timezone.now() - REACH, refusal__isnull=True).order_by("-created").first()
     if last is None:
         raise Refusal(note("There is nothing to undo."))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from cryptography.fernet import InvalidToken
 from django.conf import settings
+from django.utils.translation import gettext, gettext_noop
 
 from adapters.llm.providers import PROVIDERS
 from adapters.speech.providers import RECOGNISERS, VOICES
@@ -47,6 +48,13 @@ SERVICES = {
         Service("ntfy", "ntfy", ("base_url",), {"base_url": "NTFY_URL", "api_key": "NTFY_TOKEN"}),
     )
 }
+UNBRANDED = (gettext_noop("Local server"), gettext_noop("Speech server"))
+
+
+def label_of(name: str) -> str:
+    """A service in the reader's language. One that an old record names may no longer exist."""
+    label = SERVICES[name].label if name in SERVICES else name
+    return gettext(label) if label in UNBRANDED else label
 
 
 def from_environment(household: Household, service: Service) -> Values:

@@ -18,6 +18,7 @@ from smarthome.core.background import lock_for
 from smarthome.core.database import database_step
 from smarthome.core.limits import DEVICES_PER_HOME, NAME_CHARACTERS
 from smarthome.homes.models import Account, KnownDevice
+from smarthome.homes.readings import forget_readings
 from smarthome.homes.signals import demo_left
 from smarthome.homes.snapshots import Snapshot, load_snapshot
 
@@ -88,7 +89,7 @@ def store_list(household: Household, devices: list[Device], scenes: list[Device]
         if (scenes is not None or row.family != "scene") and relist(row, listed.get(row.key))
     ]
     KnownDevice.objects.bulk_update(changed, [*LISTED_FIELDS, "absent"], batch_size=100)
-    rows.filter(infrared=False).update(state={}, read_at=None, disturbed_at=timezone.now())
+    forget_readings(rows)
     if fresh or changed or account.synced is None:
         household.revise()
     account.synced = timezone.now()

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from devctl.notes import Refusal, note
 from smarthome.accounts.models import Household
+from smarthome.core import live
 from smarthome.core.limits import NAME_CHARACTERS
 from smarthome.homes.models import KnownDevice
 
@@ -46,3 +47,8 @@ def edit_devices(household: Household, edits: Mapping[str, Mapping[str, Any]]) -
     KnownDevice.objects.bulk_update(rows, EDITABLE, batch_size=100)
     household.revise()
     return rows
+
+
+async def announce_edits(household: Household) -> None:
+    """News that names no device has an open page look at them all."""
+    await live.publish(live.household_group(household.pk), "devices.changed")

@@ -4,9 +4,10 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from devctl.devices import Device, State
@@ -31,10 +32,18 @@ class Reading:
     failure: Note | None = None  # why it could not be read just now
 
     @property
-    def is_fresh(self) -> bool:
+    def age(self) -> timedelta | None:
+        """None if it was never read, or if a command or a webhook's unsigned word has come since."""
         if self.read_at is None or (self.disturbed_at and self.disturbed_at > self.read_at):
-            return False
-        return timezone.now() - self.read_at < FRESH_FOR
+            return None
+        return timezone.now() - self.read_at
+
+    @property
+    def is_fresh(self) -> bool:
+        return (age := self.age) is not None and age < FRESH_FOR
+
+    def commanded_since(self, moment: datetime) -> bool:
+        return self.commanded_at is not None and self.commanded_at > moment
 
 
 def cached_readings(household_id: int, device_ids: Iterable[str] | None = None) -> dict[str, Reading]:
@@ -140,3 +149,8 @@ def note_commands(household_id: int, device_ids: Iterable[str], last_sent: dict[
     rows.filter(key__in=list(device_ids)).update(disturbed_at=now, commanded_at=now)
     for key, state in last_sent.items():
         rows.filter(key=key).update(state=state, read_at=now)
+
+
+def forget_readings(rows: QuerySet[KnownDevice]) -> None:
+    """What was last sent by infrared is kept, since it cannot be read again."""
+    rows.filter(infrared=False).update(state={}, read_at=None, disturbed_at=timezone.now())

@@ -147,7 +147,8 @@ async def test_a_lock_is_always_read_and_an_old_reading_gives_its_age(home):
     await home.call("get_status", devices=["Front Door"])
     home.simulator.status[door]["lockState"] = "unlocked"
     assert (await home.call("get_status", devices=["Front Door"])).steps[0].state["lock"] == "unlocked"
-    await db(KnownDevice.objects.update, read_at=timezone.now() - timedelta(minutes=7))
+    then = timezone.now() - timedelta(minutes=7)
+    await db(KnownDevice.objects.update, read_at=then, disturbed_at=then)
     home.simulator.faults[door] = "offline"
     assert "(read 7 minutes ago)" in receipt([await home.call("get_status", devices=["Front Door"])])
 
