@@ -35,7 +35,7 @@ class Exchange:
         if self.turn.milliseconds is None:
             notices.append(INTERRUPTED)
         # A model may claim anything, and its prose is never searched.
-        if self.turn.by_model and all(call.function == "get_status" or call.refusal for call in self.calls):
+        if self.turn.by_model and not any(call.is_an_action for call in self.calls):
             notices.append(NOTHING_CHANGED)
         return notices
 
@@ -47,7 +47,7 @@ class Exchange:
             if call.refusal and self.turn.by_model:
                 later = (each for each in self.calls[position + 1 :] if each.created > call.created)
                 return not any(each.function == call.function for each in later)
-            is_clean = call.status == "ok" and not any(step.age for step in call.steps)
+            is_clean = call.status == "ok" and all(step.age is None for step in call.steps)
             return not (call.function == "get_status" and self.turn.prose and (is_clean or not self.turn.by_model))
 
         return [call for position, call in enumerate(self.calls) if is_told(position, call)]

@@ -26,9 +26,10 @@ def phrasebook(snapshot: Snapshot) -> phrases.Phrasebook:
 async def answer_approval(context: Context, exchange: Exchange, earlier: Sequence[Exchange]) -> bool:
     """A plain yes or no counts only as the whole next message after our own question, with one call waiting."""
     turn = exchange.turn
-    last_calls = earlier[-1].calls if earlier and not earlier[-1].turn.decided_call else []
-    # A message that was already queued when we asked is no answer.
-    asked = [call for call in last_calls if call.waits_until and call.created < turn.created]
+    # Our question comes at the end of a reply, so a message that was queued behind that reply is no answer.
+    if not earlier or earlier[-1].turn.decided_call or not earlier[-1].turn.had_ended_by(turn.created):
+        return False
+    asked = [call for call in earlier[-1].calls if call.waits_until and call.created < turn.created]
     if not asked or not ((agreed := phrases.is_yes(turn.text)) or phrases.is_no(turn.text)):
         return False
     waiting = {call.pk for each in earlier for call in each.calls if call.is_waiting}

@@ -1,17 +1,15 @@
 """A message as it arrives, by socket or REST, and the checks that it must pass to become a turn."""
 
-import re
 from dataclasses import dataclass
 from uuid import UUID
 
 from adapters.llm.providers import PROVIDERS
+from devctl.arguments import UNSTORABLE
 from devctl.notes import Refusal, note
 from smarthome.accounts.actors import Actor
 from smarthome.actions.registry import functions_of
 from smarthome.chat.providers import BUILTIN
 from smarthome.core.limits import MESSAGE_CHARACTERS, NAME_CHARACTERS
-
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True)

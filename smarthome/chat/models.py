@@ -1,5 +1,5 @@
 import uuid
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -55,6 +55,9 @@ class Turn(models.Model):
     @property
     def is_running(self) -> bool:
         return self.milliseconds is None and timezone.now() - self.created < LONGEST_TURN
+
+    def had_ended_by(self, moment: datetime) -> bool:
+        return not self.is_running and self.created + timedelta(milliseconds=self.milliseconds or 0) <= moment
 
     @property
     def by_model(self) -> bool:

@@ -20,6 +20,7 @@ from smarthome.routines.names import routine_names
 
 HISTORY_TURNS = 12
 HISTORY_CHARACTERS = 12_000
+MOST_RESULTS = 60  # of one call
 
 INSTRUCTIONS = """\
 You run a household's SwitchBot devices through the functions. Only a call changes anything, so never claim a change \
@@ -91,11 +92,15 @@ def history(snapshot: Snapshot, earlier: Sequence[Exchange], *, in_english: bool
     messages: list[Message] = []
     room = HISTORY_CHARACTERS
     for exchange in reversed(earlier):
-        if not exchange.turn.filtered:
-            replayed = list(replay(snapshot, exchange, in_english))
-            if (room := room - len(repr(replayed))) < 0:
-                break
-            messages[:0] = replayed
+        if exchange.turn.filtered:
+            # What tripped the filter may have been any message of that request. Only a translation is worth a try.
+            if in_english and not exchange.turn.english:
+                continue
+            break
+        replayed = list(replay(snapshot, exchange, in_english))
+        if (room := room - len(repr(replayed))) < 0:
+            break
+        messages[:0] = replayed
     return messages
 
 
@@ -124,8 +129,17 @@ def by_name(snapshot: Snapshot, arguments: Json) -> Json:
 
 def result(call_id: str, call: Call) -> ToolResult:
     status = call.status
-    details = {"error": str(call.reason)} if call.reason else {"results": [step_result(each) for each in call.steps]}
+    details = {"error": str(call.reason)} if call.reason else results_of(call.steps)
     return ToolResult(call_id, compact({"status": status, **details}), is_error=status in ("refused", "failed"))
+
+
+def results_of(steps: list[Step]) -> Json:
+    """Of a whole large home, first what went wrong. The model is told that there is more, and the receipt has it."""
+    if len(steps) <= MOST_RESULTS:
+        return {"results": [step_result(each) for each in steps]}
+    telling = sorted(steps, key=lambda step: step.status not in ("failed", "unknown", "waiting"))
+    omitted = f"{len(steps) - MOST_RESULTS} more devices; to read them, ask by room"
+    return results_of(telling[:MOST_RESULTS]) | {"omitted": omitted}
 
 
 def step_result(step: Step) -> Json:

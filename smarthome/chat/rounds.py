@@ -14,6 +14,7 @@ from smarthome.actions.registry import functions_of
 from smarthome.actions.steps import Request
 from smarthome.chat import prompts
 from smarthome.chat.providers import adapter_for, count_tokens
+from smarthome.chat.repeats import Repeats
 
 MOST_ROUNDS = 5
 LONGEST_REQUEST = 50  # seconds, for a provider that trickles and so never meets its own time-out
@@ -57,18 +58,17 @@ class Rounds:
     submit: Submit = gate.submit
     calls: list[Call] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    repeats: Repeats = field(default_factory=Repeats)
 
     async def run(self, messages: list[Message], tool_choice: str = "auto") -> Note | None:
         """Raises `LlmError`, `Refusal` or `Stopped`. The model's last words are the listener's prose."""
         snapshot = self.context.snapshot
         prompt = Prompt(prompts.instructions(snapshot), messages, prompts.tools(snapshot, self.provider), tool_choice)
-        last_round: list[tuple[Request, Call]] = []
         for _ in range(MOST_ROUNDS):
             message = await self.ask(prompt)
             if not message.calls or tool_choice == "none":
                 return None
-            last_round = await self.act([self.request_from(each) for each in message.calls], last_round)
-            calls = [call for _, call in last_round]
+            calls = await self.act([self.request_from(each) for each in message.calls])
             if all(map(self.ends_the_turn, message.calls, calls)):
                 return None
             results = [prompts.result(made.id, call) for made, call in zip(message.calls, calls, strict=True)]
@@ -113,14 +113,14 @@ class Rounds:
             raise Stopped
         return finished.message
 
-    async def act(self, requests: list[Request], last_round: list[tuple[Request, Call]]) -> list[tuple[Request, Call]]:
-        """A model that repeats its last round gets the same results: a second press may undo the first."""
-        acted = any(call.function != "get_status" and not call.refusal for _, call in last_round)
-        if acted and requests == [request for request, _ in last_round]:
-            return last_round
-        calls = await self.submit(self.context, requests)
-        self.calls += calls
-        return list(zip(requests, calls, strict=True))
+    async def act(self, requests: list[Request]) -> list[Call]:
+        repeats = self.repeats.among(requests)
+        fresh = [request for request, call in zip(requests, repeats, strict=True) if call is None]
+        made = iter(await self.submit(self.context, fresh))
+        calls = [call or next(made) for call in repeats]
+        self.calls += [call for call in calls if call not in repeats]
+        self.repeats.remember(requests, calls)
+        return calls
 
     def offers_done(self, name: str) -> bool:
         function = functions_of(self.context.actor.household).get(name)

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 import uuid
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from django.db import DatabaseError
 
-from devctl.notes import Refusal, note
+from devctl.notes import Note, Refusal, note
 from smarthome.accounts.actors import Actor
 from smarthome.actions import gate
 from smarthome.chat import instant
@@ -47,7 +48,8 @@ async def take_turn(
     async def whole_turn() -> Exchange:
         opened = await open_turn(actor, message)
         if on_open:
-            await on_open(opened.turn)
+            with suppress(DatabaseError):  # the turn is on record, so it must end even if it cannot be shown yet
+                await on_open(opened.turn)
         if opened.is_repeat:
             return await first_result(opened.turn)
         return await run(actor, opened, choices, listener or Listener())
@@ -68,9 +70,10 @@ async def run(actor: Actor, opened: Opened, choices: Choices, listener: Listener
     listeners[turn.pk] = listener
     try:
         async with lock_for("conversation", turn.conversation_id):
-            earlier = [] if opened.new_conversation else await load_earlier(turn)
-            await answer(actor, exchange, earlier, choices, listener)
-            turn.devices = devices_in_mind(exchange, earlier)
+            async with faults_told_in(exchange):
+                earlier = [] if opened.new_conversation else await load_earlier(turn)
+                await answer(actor, exchange, earlier, choices, listener)
+                turn.devices = devices_in_mind(exchange, earlier)
             turn.milliseconds = round((time.monotonic() - began) * 1000)
             await save_eventually(lambda: close_turn(turn))
     finally:
@@ -84,27 +87,37 @@ async def run(actor: Actor, opened: Opened, choices: Choices, listener: Listener
 async def answer(
     actor: Actor, exchange: Exchange, earlier: list[Exchange], choices: Choices, listener: Listener
 ) -> None:
+    context = await gate.context_for(actor, room=choices.room, batch=exchange.turn.pk)
+    if await instant.answer_approval(context, exchange, earlier):
+        return
+    if choices.instant and await instant.answer_from_phrases(context, exchange, earlier):
+        return
+    if choices.provider == BUILTIN:
+        instant.admit_defeat(context, exchange)
+    else:
+        await answer_with_model(context, exchange, earlier, choices, listener)
+
+
+@asynccontextmanager
+async def faults_told_in(exchange: Exchange) -> AsyncIterator[None]:
     try:
-        context = await gate.context_for(actor, room=choices.room, batch=exchange.turn.pk)
-        if await instant.answer_approval(context, exchange, earlier):
-            return
-        if choices.instant and await instant.answer_from_phrases(context, exchange, earlier):
-            return
-        if choices.provider == BUILTIN:
-            instant.admit_defeat(context, exchange)
-        else:
-            await answer_with_model(context, exchange, earlier, choices, listener)
+        yield
     except Refusal as refusal:
         exchange.notify(refusal.reason)
     except DatabaseError as error:
         log.error("The database failed: %s", error)
-        # Earlier calls of this turn may have gone out, and the reply must own up to them.
-        (recorded,) = await database_step(with_calls)([exchange.turn])
-        exchange.calls += [call for call in recorded.calls if call not in exchange.calls]
-        exchange.notify(STORAGE_FAULT)
+        await own_up(exchange, STORAGE_FAULT)
     except Exception:
         log.exception("A turn broke")
-        exchange.notify(note("Something went wrong on the server."))
+        await own_up(exchange, note("Something went wrong on the server."))
+
+
+async def own_up(exchange: Exchange, fault: Note) -> None:
+    """Some of the turn's calls may have gone out before the fault."""
+    exchange.notify(fault)
+    with suppress(DatabaseError):
+        (recorded,) = await database_step(with_calls)([exchange.turn])
+        exchange.calls += [call for call in recorded.calls if call not in exchange.calls]
 
 
 @database_step

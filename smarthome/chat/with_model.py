@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from adapters.llm.base import LlmError, Message
 from adapters.llm.providers import PROVIDERS
+from devctl.arguments import UNSTORABLE
 from devctl.notes import note
 from smarthome.actions.handlers import Context
 from smarthome.chat import prompts
@@ -47,8 +48,7 @@ async def answer_with_model(
 
 def may_fall_back(exchange: Exchange, error: LlmError) -> bool:
     """Only before anything was done, or the second model would do it again."""
-    acted = any(call.function != "get_status" and not call.refusal for call in exchange.calls)
-    return not acted and error.fault != "filtered"
+    return not any(call.is_an_action for call in exchange.calls) and error.fault != "filtered"
 
 
 async def attempt(
@@ -64,7 +64,9 @@ async def attempt(
     except LlmError as error:
         exchange.notify(explain(provider, error))
         return error
-    turn.prose = listener.prose.strip().replace("\0", "")
+    # Beside an action that failed or waits, "All done!" would be false, and a question could borrow the next "yes".
+    if all(call.status == "ok" for call in exchange.calls if call.is_an_action):
+        turn.prose = UNSTORABLE.sub("", listener.prose).strip()
     if not (turn.prose or exchange.calls or listener.stopped):
         exchange.notify(SILENT)
     return None

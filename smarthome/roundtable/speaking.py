@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from django.conf.locale import LANG_INFO
 
 from adapters.llm.base import AssistantMessage, LlmError, Prompt, Tool, UserMessage
+from devctl.arguments import UNSTORABLE
 from devctl.switchbot.catalog import has_status
 from smarthome.actions import gate
 from smarthome.actions.handlers import Context
 from smarthome.actions.registry import usable_functions
 from smarthome.actions.steps import Request
 from smarthome.chat import prompts
-from smarthome.chat.messages import UNSTORABLE
 from smarthome.chat.rounds import Rounds
 from smarthome.core.limits import MESSAGE_CHARACTERS
 from smarthome.homes.quota import Purpose

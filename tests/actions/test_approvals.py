@@ -9,9 +9,9 @@ from smarthome.accounts.models import Person
 from smarthome.actions import approvals, gate
 from smarthome.actions.models import Call
 from smarthome.actions.receipts import receipt
-from smarthome.actions.steps import Request
+from smarthome.actions.steps import Request, Step
 from tests.household import db, until
-from tests.standins.model import call
+from tests.standins.model import Say, call
 
 UNLOCK = {"devices": ["Front Door"], "action": "unlock"}
 
@@ -137,3 +137,26 @@ async def test_a_yes_sent_before_the_question_was_asked_opens_nothing(home, mode
     await home.say("yes", after=first)
     assert (await asking).calls[0].status == "needs_approval"
     assert home.sent() == [("Fan", "turnOn")]
+
+
+async def test_a_yes_sent_while_the_reply_was_still_being_written_opens_nothing(home, model):
+    first = await home.say("turn on the fan")
+    model.delay = 0.2
+    model.script([call("control_lock", **UNLOCK), call("get_status", devices=["Fan"])], "The fan is on.")
+    asking = asyncio.create_task(home.ask("Let them in", after=first))
+    await until(lambda: len(model.requests) == 2)
+    await home.say("yes", after=first)
+    await asking
+    assert home.sent() == [("Fan", "turnOn")]
+
+
+async def test_the_only_question_beside_a_waiting_door_is_ours(home, model):
+    model.script(Say("Shall I dim the lights?", calls=[call("control_lock", **UNLOCK)]))
+    assert (await home.ask()).reply() == "Unlock Front Door? It waits for your approval."
+
+
+def test_the_question_names_every_device_that_a_yes_would_move():
+    names = [f"Gate {number}" for number in range(8)]
+    held = Call(waits_until=timezone.now() + timedelta(minutes=1))
+    held.steps = [Step("control_garage", "waiting", name, name, settings={"action": "open"}) for name in names]
+    assert receipt([held]).startswith(f"Open {', '.join(names[:-1])} and Gate 7?")

@@ -52,10 +52,11 @@ async def test_a_claim_with_no_call_is_marked(home, model):
     assert exchange.reply() == exchange.spoken() == "Done, the lamp is off.\n\nNo device was changed."
 
 
-async def test_a_claim_about_a_failed_call_is_never_spoken(home, model):
+async def test_a_claim_about_a_failed_call_is_neither_shown_nor_spoken(home, model):
     home.simulator.faults[home.ids["Desk Lamp"]] = "offline"
     model.script([FINAL_LAMP_OFF], "All done!")
-    assert (await home.ask()).spoken() == "This did not work: Desk Lamp (off). The device is offline."
+    exchange = await home.ask()
+    assert exchange.reply() == exchange.spoken() == "This did not work: Desk Lamp (off). The device is offline."
 
 
 async def test_a_failure_after_acting_keeps_the_receipt(home, model):
@@ -74,6 +75,36 @@ async def test_a_model_that_loops_is_stopped_and_presses_once(home, model):
     model.script(then=[call("control_media", devices=["TV"], power="on")])
     assert "after 5 rounds" in (await home.ask()).reply()
     assert (len(model.asked), home.sent()) == (5, [("TV", "turnOn")])
+
+
+async def test_a_model_that_corrects_half_of_a_round_does_not_press_twice(home, model):
+    tv = call("control_media", devices=["TV"], power="on")
+    model.script([tv, call("control_light", devices=["Lmap"], power="off")], [tv, LAMP_OFF], [tv], "Done.")
+    await home.ask()
+    assert home.sent() == [("TV", "turnOn"), ("Desk Lamp", "turnOff")]
+
+
+@pytest.mark.parametrize("in_one_round", [True, False])
+async def test_off_and_on_and_off_again_is_no_repeat(home, model, in_one_round):
+    on = call("control_light", devices=["Desk Lamp" if in_one_round else "Study"], power="on")
+    model.script([LAMP_OFF], *([[on, LAMP_OFF]] if in_one_round else [[on], [LAMP_OFF]]), "Done.")
+    await home.ask()
+    assert [command for _, command in home.sent()] == ["turnOff", "turnOn", "turnOff"]
+
+
+async def test_a_claim_after_only_listing_timers_is_marked(home, model):
+    model.script([call("list_timers")], "The lamp is off.")
+    assert (await home.ask()).reply().endswith("No device was changed.")
+
+
+async def test_of_a_large_home_the_model_hears_what_went_wrong_and_how_much_is_left(home, model, monkeypatch):
+    monkeypatch.setattr(prompts, "MOST_RESULTS", 3)
+    home.simulator.faults[home.ids["Front Door"]] = "offline"
+    model.script([call("get_status", devices=["all"])], "Most is well.")
+    await home.ask()
+    told = json.loads(model.asked[1].results[0])
+    assert (len(told["results"]), told["results"][0]["name"]) == (3, "Front Door")
+    assert told["omitted"].startswith("9 more")
 
 
 async def test_cut_off_arguments_move_nothing(home, model):
@@ -240,3 +271,15 @@ class TestTranslation:
         assert "翻訳をオンにして" in filtered.reply()
         await home.ask("Hello", after=filtered)
         assert len(model.asked[-1].user_texts) == 1
+
+    async def test_an_earlier_message_that_trips_a_filter_does_not_do_so_for_ever(self, home, model):
+        model.script(FILTERED)
+        filtered = await home.ask("眠い", after=await home.say("テレビを消して"))
+        await home.ask("Hello", after=filtered)
+        assert len(model.asked[-1].user_texts) == 1
+
+    async def test_a_retry_with_translation_keeps_the_history(self, home, model, deepl):
+        model.script(FILTERED)
+        filtered = await home.ask("眠い", after=await home.say("テレビを消して"))
+        await home.ask("眠い", translate=True, after=filtered)
+        assert model.asked[-1].user_texts[:-1] == ["テレビ off"]

@@ -1,10 +1,12 @@
 import asyncio
 
 import pytest
+from django.db import OperationalError
 
 from devctl.notes import Refusal
 from smarthome.accounts.throttle import TooOften
 from smarthome.actions.models import Call
+from smarthome.chat import turns
 from smarthome.chat.exchanges import latest_exchanges
 from smarthome.chat.models import Conversation, Turn
 from smarthome.chat.startup import close_interrupted_turns
@@ -78,6 +80,17 @@ async def test_a_turn_cut_short_by_a_crash_says_so_and_keeps_its_receipt(home):
     await close_interrupted_turns()
     (exchange,) = await db(latest_exchanges, turn.conversation_id, 5)
     assert exchange.reply() == "Sent “off” to TV. This reply was cut short when the server stopped."
+
+
+async def test_a_turn_ends_and_says_why_when_the_database_cannot_be_read(home, monkeypatch):
+    def away(*args, **kwargs):
+        raise OperationalError("disk I/O error")
+
+    first = await home.say("turn off the tv")
+    for name in ("latest_exchanges", "with_calls"):
+        monkeypatch.setattr(turns, name, away)
+    assert "cannot save" in (await home.say("turn on the fan", after=first)).reply()
+    assert not await db(Turn.objects.filter(milliseconds=None).exists)
 
 
 async def test_deleting_a_conversation_leaves_the_log(home):

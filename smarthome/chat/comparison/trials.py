@@ -8,6 +8,7 @@ from django.utils import timezone, translation
 
 from adapters.llm.base import LlmError, Usage
 from adapters.llm.providers import PROVIDERS
+from devctl.arguments import UNSTORABLE
 from devctl.devices import Json
 from devctl.notes import Note, Refusal, note
 from smarthome import phrases
@@ -18,7 +19,6 @@ from smarthome.actions.steps import Request
 from smarthome.chat import prompts
 from smarthome.chat.answers import answer
 from smarthome.chat.instant import phrasebook
-from smarthome.chat.messages import UNSTORABLE
 from smarthome.chat.providers import BUILTIN, adapter_for, explain, model_of, usable_providers
 from smarthome.chat.rounds import Rounds
 from smarthome.homes.snapshots import Snapshot
