@@ -7,6 +7,8 @@ from django.utils import timezone
 from smarthome.accounts.models import Household, Person
 from smarthome.core.limits import NAME_CHARACTERS
 
+WINDING_DOWN = ({"power": "off"}, *({"action": each} for each in ("stop", "pause", "dock", "close", "lock")))
+
 
 class Routine(models.Model):
     household = models.ForeignKey(Household, models.CASCADE, related_name="routines", db_index=False)
@@ -33,6 +35,10 @@ class Unattended(models.Model):
     class Meta:
         abstract = True
 
+    @property
+    def outlasts_its_person(self) -> bool:
+        return False
+
 
 class Timer(Unattended):
     due = models.DateTimeField()
@@ -49,6 +55,12 @@ class Timer(Unattended):
 
     def __str__(self) -> str:
         return self.due.isoformat()
+
+    @property
+    def outlasts_its_person(self) -> bool:
+        """The heater must still go off. Anyone can call a timer an ending, so it counts only if it does no more."""
+        settings = [{key: each for key, each in call["arguments"].items() if key != "devices"} for call in self.calls]
+        return self.ending and not self.routine_id and all(each in WINDING_DOWN for each in settings)
 
 
 class Comparison(models.TextChoices):

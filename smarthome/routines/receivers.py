@@ -10,7 +10,7 @@ from django.utils import timezone
 from devctl.devices import State
 from devctl.notes import note
 from smarthome.accounts.actors import Via
-from smarthome.accounts.models import Household, Person
+from smarthome.accounts.models import Household, Person, Role
 from smarthome.accounts.signals import household_changed, person_removed
 from smarthome.core.background import spawn
 from smarthome.core.signals import server_started
@@ -48,7 +48,10 @@ def follow_the_clock(household: Household, fields: list[str], **_: Any) -> None:
 
 @receiver(person_removed)
 def account_for_their_work(person: Person, **_: Any) -> None:
-    """Their timers and triggers go with them, but not in silence: one may have been about to turn a heater off."""
+    """An owner inherits what is about to turn a heater off. The rest goes with them, but not in silence."""
+    if heir := Person.objects.filter(household=person.household_id, role=Role.OWNER).exclude(pk=person.pk).first():
+        endings = [timer.pk for timer in person.timers.all() if timer.outlasts_its_person]
+        person.timers.filter(pk__in=endings).update(person=heir)
     for via, works in ((Via.TIMER, person.timers.all()), (Via.TRIGGER, person.triggers.all())):
         for work in works:
             what = what_of(snapshot_of(work.household), work)

@@ -81,7 +81,7 @@ def due_of(timer: Timer, seconds: int | None) -> datetime:
         raise Refusal(clock.TOO_FAR)
     place = place_of(timer.household)
     due = now + timedelta(seconds=seconds) if seconds else clock.first_due(timer.at, timer.days, place, now)
-    if timer.person.access_ends and timer.person.access_ends <= due:
+    if timer.person.access_ends and timer.person.access_ends <= due and not timer.outlasts_its_person:
         raise Refusal(note("Your access to this home ends before then, so the timer would not run."))
     return due
 

@@ -4,12 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from uuid import UUID
 
 from devctl.notes import Note, Refusal, note
-from smarthome.accounts.actors import Via, load_actor
+from smarthome.accounts.actors import Actor, Via
 from smarthome.actions import gate, records
 from smarthome.actions.handlers import Context
 from smarthome.actions.models import Call
 from smarthome.actions.steps import Request, Step
-from smarthome.core.database import database_step
 from smarthome.homes.snapshots import load_snapshot
 from smarthome.routines.models import Unattended
 from smarthome.routines.notifications import alert
@@ -23,10 +22,7 @@ ACCESS_ENDED = note("It did not run, because the person who set it no longer has
 
 async def run(work: Unattended, via: Via, batch: UUID, vet: Vet | None = None) -> list[Call]:
     try:
-        actor = await database_step(load_actor)(work.person_id, via)
-        if actor is None or actor.household.pk != work.household_id:
-            raise Refusal(ACCESS_ENDED)
-        context = await gate.context_for(actor, batch=batch)
+        context = await gate.context_for(actor_of(work, via), batch=batch)
         requests, gone = unpin(context.snapshot, calls_of(work))
         if vet:
             await vet(context, requests)
@@ -34,6 +30,13 @@ async def run(work: Unattended, via: Via, batch: UUID, vet: Vet | None = None) -
         return [await log_not_run(work, via, batch, refusal.reason)]
     calls = await gate.submit(context, requests)
     return [*calls, await log_not_run(work, via, batch, *(step.notes[0] for step in gone))] if gone else calls
+
+
+def actor_of(work: Unattended, via: Via) -> Actor:
+    """Work is loaded with its person and household as it is claimed, so these are the rights that they have now."""
+    if work.person.household_id != work.household_id or not (work.person.has_access or work.outlasts_its_person):
+        raise Refusal(ACCESS_ENDED)
+    return Actor(work.person, work.household, via)
 
 
 def not_run(work: Unattended, via: Via, batch: UUID, *why: Note) -> Call:

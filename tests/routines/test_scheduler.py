@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
@@ -30,6 +31,11 @@ from tests.routines.support import (
 )
 
 OFF = [("Desk Lamp", "turnOff")]
+
+
+def end_access(person):
+    person.access_ends = timezone.now()
+    person.save()
 
 
 async def claimed_by_a_worker():
@@ -177,6 +183,23 @@ async def test_removing_someone_accounts_for_what_they_had_set(home):
     assert [await db(model.objects.count) for model in (Timer, Trigger, Routine)] == [0, 0, 1]
     for via in ("timer", "trigger"):
         assert "will not run: Desk Lamp (off)" in (await logged(via))[0]
+
+
+@pytest.mark.parametrize("leaves", [remove_person, end_access])
+async def test_the_heater_goes_off_when_its_person_has_left_but_nothing_comes_on(home, leaves):
+    await home.say("turn on the coffee maker for 10 minutes", home.guest)
+    await set_timer(home, call("control_fan", "Fan", power="on"), by=home.guest, in_seconds=600, ending=True)
+    await db(leaves, home.guest)
+    await tick(minutes=10)
+    assert home.sent() == [("Coffee Maker", "turnOn"), ("Coffee Maker", "turnOff")]
+
+
+async def test_a_guest_about_to_leave_can_still_have_the_heater_go_off(home):
+    home.guest.access_ends = timezone.now() + timedelta(minutes=5)
+    await db(home.guest.save)
+    await home.say("turn on the coffee maker for 10 minutes", home.guest)
+    await tick(minutes=10)
+    assert home.sent()[-1] == ("Coffee Maker", "turnOff")
 
 
 async def test_leaving_the_demo_clears_its_own_and_nobody_elses(home, neighbours):
