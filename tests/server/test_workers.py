@@ -136,6 +136,8 @@ def test_they_refuse_while_redis_is_away_and_old_sockets_hear_again_when_it_is_b
         redis.stop()
         try:
             refused = pair[0].api("POST", "chat", {"text": "turn on the desk lamp"})
+            with pytest.raises(AssertionError, match="cannot save"):
+                pair[0].browser()  # a login that cannot be counted could be guessed at for ever
         finally:
             redis.start()
         assert (refused.status_code, commands_to(cloud)) == (503, [])
