@@ -19,6 +19,7 @@ Family = Literal[
     "humidifier", "purifier", "vacuum", "tv", "speaker", "player", "projector", "appliance", "scene",
     "sensor", "hub", "camera", "keypad", "button", "other", "unknown",
 ]  # fmt: skip
+DOORS: tuple[Family, ...] = ("lock", "garage")
 
 
 @dataclass(frozen=True)

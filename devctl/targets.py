@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from devctl.controllers.base import Controller
 from devctl.controllers.power import only_toggles
-from devctl.devices import Device, Json
+from devctl.devices import DOORS, Device, Json
 from devctl.notes import Note, Refusal, note
 from devctl.text import clip, fold
 
@@ -126,7 +126,7 @@ class _Request:
         if reason := self.controller.objection(device, self.arguments):
             return reason
         is_switch = device.family in ("plug", "relay", "bot")
-        opens = device.family in ("lock", "garage") and self.arguments.get("action") not in ("lock", "close")
+        opens = device.family in DOORS and self.arguments.get("action") not in ("lock", "close")
         if opens or (device.family in ("relay", "bot") and device.options.needs_approval):
             return note("%(name)s opens only when asked for by name.", name=device.name)
         if device.family == "scene":

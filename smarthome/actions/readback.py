@@ -74,12 +74,14 @@ async def undisturbed_states(snapshot: Snapshot, device_ids: list[str], sent: da
 @database_step
 def moved_by_others(snapshot: Snapshot, call: Call, device_ids: list[str], sent: datetime) -> set[str]:
     """Those that another command may have reached before they were read, even one that is still on its way."""
-    later = Q(created__gt=call.created) | Q(in_flight_since__gt=timezone.now() - LONGEST_FLIGHT) | Q(batch=call.batch)
-    calls = Call.objects.filter(later, household=snapshot.household)
-    steps = [(each, step) for each in calls for step in each.steps if step.may_have_run]
-    if any(step.function == "run_scene" for _, step in steps):  # we cannot see what a scene does
-        return set(device_ids)
-    commanded = {step.device for each, step in steps if each.created > call.created or each.is_in_flight}
+    is_later = Q(created__gt=call.created) | Q(in_flight_since__gt=timezone.now() - LONGEST_FLIGHT)
+    others = [
+        step
+        for each in Call.objects.filter(is_later | Q(batch=call.batch), household=snapshot.household)
+        for step in each.steps
+        if step.may_have_run and (each.created > call.created or each.is_in_flight or step.function == "run_scene")
+    ]
+    commanded = records.reach_of(snapshot.household.pk, others)
     cached = cached_readings(snapshot.household.pk, device_ids)
     return commanded | {key for key, each in cached.items() if each.commanded_since(sent)}
 

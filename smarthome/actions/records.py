@@ -17,7 +17,7 @@ from smarthome.actions.steps import Step
 from smarthome.core import live
 from smarthome.core.database import SharedStep, database_step, update_all
 from smarthome.core.notes import stored
-from smarthome.homes.readings import cached_readings, note_commands
+from smarthome.homes.readings import cached_readings, note_commands, within_a_scenes_reach
 
 CHANGING_FIELDS = ["record", "refusal", "in_flight_since", "waits_until", "decided_by"]
 
@@ -89,7 +89,13 @@ def note_effects(household_id: int, carried_out: Sequence[Step]) -> None:
     for step in remembered:
         last_sent[step.device] = last_sent.get(step.device, {}) | step.outcome
     if commanded:
-        note_commands(household_id, {step.device for step in commanded}, last_sent)
+        note_commands(household_id, reach_of(household_id, commanded), last_sent)
+
+
+def reach_of(household_id: int, commanded: Sequence[Step]) -> set[str]:
+    """The devices whose state these steps may have changed."""
+    ran_a_scene = any(step.function == "run_scene" and step.may_have_run for step in commanded)
+    return {step.device for step in commanded} | (within_a_scenes_reach(household_id) if ran_a_scene else set())
 
 
 @database_step

@@ -1,6 +1,6 @@
 """The `get_status` function."""
 
-from devctl.devices import Device, Json
+from devctl.devices import DOORS, Device, Json
 from devctl.targets import resolve
 from smarthome.actions.handlers import Context
 from smarthome.actions.steps import Step
@@ -10,7 +10,7 @@ from smarthome.homes.readings import Reading, current_readings
 
 async def get_status(context: Context, arguments: Json) -> list[Step]:
     devices = resolve(context.snapshot.home, arguments["devices"], None, arguments, context.room).devices
-    doors = [each for each in devices if each.family in ("lock", "garage")]
+    doors = [each for each in devices if each.family in DOORS]
     readings = await current_readings(context.snapshot, devices, Purpose.QUESTION, renew=devices, force=doors)
     return [report(device, readings[device.id]) for device in devices]
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from devctl.devices import Device, State
+from devctl.devices import DOORS, Device, State
 from devctl.notes import Note, note
 from devctl.switchbot.catalog import has_status
 from devctl.switchbot.errors import SwitchBotError
@@ -149,6 +149,12 @@ def note_commands(household_id: int, device_ids: Iterable[str], last_sent: dict[
     rows.filter(key__in=list(device_ids)).update(disturbed_at=now, commanded_at=now)
     for key, state in last_sent.items():
         rows.filter(key=key).update(state=state, read_at=now)
+
+
+def within_a_scenes_reach(household_id: int) -> set[str]:
+    """We cannot see what a scene does. Doors are left out, so that no scene excuses a lock that did not turn."""
+    rows = KnownDevice.objects.filter(household_id=household_id, infrared=False)
+    return set(rows.exclude(family__in=("sensor", "hub", *DOORS)).values_list("key", flat=True))
 
 
 def forget_readings(rows: QuerySet[KnownDevice]) -> None:

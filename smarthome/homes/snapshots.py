@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from uuid import UUID
 
+from devctl.devices import DOORS
 from devctl.notes import Refusal, note
 from devctl.targets import Home
 from smarthome.accounts.models import Household
@@ -71,7 +72,7 @@ def snapshot_of(household: Household) -> Snapshot:
         home=Home([row.as_device() for row in rows if not row.hidden]),
         credentials=credentials,
         is_demo=not (has_keys or account.is_real),
-        has_a_door=any(row.family in ("lock", "garage") or row.options.get("needs_approval") for row in rows),
+        has_a_door=any(row.family in DOORS or row.options.get("needs_approval") for row in rows),
         needs_sync=leaving_demo or account.synced is None,
     )
     snapshot_loaded.send(None, snapshot=snapshot)

@@ -12,6 +12,7 @@ from smarthome.homes import cloud
 from smarthome.homes.readings import record_states
 from tests.household import db, settled, until
 from tests.routines.support import LAMP_OFF, UNLOCK, save_routine
+from tests.routines.support import call as saved
 
 AIRCON, LAMP = ["Air Conditioner"], ["Desk Lamp"]
 
@@ -91,6 +92,25 @@ async def test_a_scene_does_not_make_an_earlier_command_look_failed(home, read_b
     await home.call("run_scene", devices=["Movie Night"])
     await read_backs.pop()
     assert await statuses(first) == ["sent"]
+
+
+async def test_a_scene_does_not_excuse_a_lock_that_did_not_turn(home):
+    await home.edit("Movie Night", options={"safe_scene": True})
+    home.simulator.status[home.ids["Front Door"]]["lockState"] = "unlocked"
+    home.simulator.faults[home.ids["Front Door"]] = "ignores"
+    await save_routine(
+        home, "Night", saved("control_lock", "Front Door", action="lock"), saved("run_scene", "Movie Night")
+    )
+    call = await home.call("run_routine", name="Night")
+    await settled()
+    assert await statuses(call) == ["failed", "sent"]
+
+
+async def test_a_question_after_a_scene_is_not_answered_from_before_it(home):
+    await home.edit("Movie Night", options={"safe_scene": True})
+    await home.call("get_status", devices=["Floor Lamp"])
+    await home.call("run_scene", devices=["Movie Night"])
+    assert (await home.call("get_status", devices=["Floor Lamp"])).steps[0].state["power"] == "on"
 
 
 async def test_an_approval_does_not_judge_what_the_same_call_sent_long_before(home, read_backs):
