@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -15,7 +15,7 @@ from smarthome.core.signals import server_started, server_stopping
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-App = Callable[[Message, Receive, Send], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]  # scope, receive, send, which each library types in its own way
 
 LARGER_BODIES = {"/speech/transcribe/": AUDIO_BYTES, "/devices/": FORM_BYTES}
 
@@ -67,4 +67,4 @@ def with_static_files(app: App) -> App:
     for finder in get_finders():
         for storage in getattr(finder, "storages", {}).values():
             served.add_files(storage.location, prefix=settings.STATIC_URL)
-    return served
+    return cast(App, served)

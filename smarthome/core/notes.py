@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from django.utils.translation import gettext, override, pgettext
 
 from devctl.devices import Json
-from devctl.notes import Note
+from devctl.notes import Note, Value
 
 WORDINGS: dict[str, Callable[[Json], str]] = {}  # by kind of fact; the layer that states one adds its wording
 
@@ -17,7 +17,7 @@ def fact(kind: str, **details: object) -> Json:
 
 
 def say(note: Note) -> str:
-    values = {
+    values: dict[str, Value] = {
         key: WORDINGS[each["kind"]](each) if isinstance(each, dict) else each for key, each in note.values.items()
     }
     return Note(note.template, values).fill(gettext(note.template), comma())

@@ -21,10 +21,10 @@ def icon(name: str, size: int = 20) -> str:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.Context, page: str, label: str, picture: str = "", also: str = "") -> SafeString:
-    """A link that is marked as current on its page, on pages below it, and under the path `also`."""
+    """A link that is marked as current on its page, on pages below it, and under any of the paths in `also`."""
     address, path = reverse(page), context["request"].path
     has_pages_below = page not in ("chat", "settings")
-    is_current = path == address or (has_pages_below and path.startswith(address)) or (also and path.startswith(also))
+    is_current = path == address or (has_pages_below and path.startswith(address)) or path.startswith((*also.split(),))
     current = SafeString(' aria-current="page"' if is_current else "")
     return format_html('<a href="{}"{}>{}<span>{}</span></a>', address, current, picture and icon(picture), label)
 

@@ -1,4 +1,6 @@
+import re
 from argparse import ArgumentParser
+from pathlib import Path
 
 from django.core.management.commands import makemessages
 
@@ -14,3 +16,9 @@ class Command(makemessages.Command):
         parser.set_defaults(
             all=True, no_location=True, no_obsolete=True, no_wrap=True, ignore_patterns=["tests", "benchmark", "docs"]
         )
+
+    def write_po_file(self, potfile: str, locale: str) -> None:
+        super().write_po_file(potfile, locale)
+        path = Path(potfile).parent / locale / "LC_MESSAGES" / f"{self.domain}.po"
+        undated = re.sub(r'(?m)^"(POT-Creation-Date|Report-Msgid-Bugs-To):.*\n', "", path.read_text(encoding="utf-8"))
+        path.write_text(undated, encoding="utf-8")
