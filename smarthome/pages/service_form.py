@@ -88,6 +88,7 @@ class ServiceForm(forms.Form):
             max_length=LONGEST_VALUE,
             label=LABELS.get((service.name, name)) or LABELS[name],
             help_text=self.hint_for(name),
+            validators=[looks_like_a_key] if is_secret else [],
             widget=forms.PasswordInput(plain) if is_secret else forms.TextInput(plain),
         )
 
@@ -148,6 +149,12 @@ class ServiceForm(forms.Form):
         values, needs = self.to_try, self.standing.service.needs
         keyless = "api_key" in needs and not values.keys() & SECRET_FIELDS
         return self.standing.is_for_others and keyless and "base_url" in values
+
+
+def looks_like_a_key(text: str) -> None:
+    """No header could carry it, and the failure would be blamed on the service."""
+    if not (text.isascii() and text.isprintable()):
+        raise forms.ValidationError(_("This holds a full-width or invisible character. Copy it again."))
 
 
 def is_plain_address(text: str) -> bool:

@@ -6,13 +6,14 @@ from django.urls import reverse
 
 from smarthome.accounts.access import for_owners
 from smarthome.accounts.actors import Actor
+from smarthome.accounts.views.shared import posted
 from smarthome.core.database import database_step
 from smarthome.homes.models import Account
 from smarthome.homes.snapshots import Snapshot, load_snapshot
-from smarthome.pages.preferences import provider_choices
+from smarthome.pages.choices import provider_choices
+from smarthome.pages.credentials import saved, standing_for
 from smarthome.pages.rendering import render_page
 from smarthome.pages.service_form import ServiceForm
-from smarthome.pages.services import saved, standing_for
 
 
 @for_owners
@@ -28,7 +29,7 @@ async def setup(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 async def connect(request: HttpRequest, actor: Actor, snapshot: Snapshot) -> HttpResponse:
     standing = await standing_for(request, actor, "switchbot")
-    form = ServiceForm(standing, request.POST if request.method == "POST" else None)
+    form = ServiceForm(standing, posted(request))
     if await saved(request, form):
         return redirect("setup")
     context = {"form": form, "standing": standing, "is_demo": snapshot.is_demo}

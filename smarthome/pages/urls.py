@@ -1,6 +1,6 @@
 from django.urls import path
 
-from smarthome.pages import devices, home, preferences, services, setup
+from smarthome.pages import credentials, devices, home, preferences, services, setup, usage
 
 urlpatterns = [
     path("home/", home.home, name="home"),
@@ -14,10 +14,10 @@ urlpatterns = [
     path("setup/", setup.setup, name="setup"),
     path("settings/", preferences.preferences, name="settings"),
     path("settings/provider/", preferences.choose_provider, name="provider-choose"),
-    path("settings/usage/", preferences.usage, name="usage"),
+    path("settings/usage/", usage.usage, name="usage"),
     path("settings/services/", services.overview, name="services"),
-    path("settings/services/<slug:name>/", services.service, name="service"),
-    path("settings/services/<slug:name>/remove/", services.remove, name="service-remove"),
-    path("settings/services/<slug:name>/models/", services.model_picker, name="service-models"),
+    path("settings/services/<slug:name>/", credentials.service, name="service"),
+    path("settings/services/<slug:name>/remove/", credentials.remove, name="service-remove"),
+    path("settings/services/<slug:name>/models/", credentials.model_picker, name="service-models"),
     path("settings/webhook/", services.switch_webhook, name="webhook-switch"),
 ]

@@ -213,3 +213,12 @@ async def test_an_owner_bars_providers_and_the_fallback_must_be_allowed(home, mo
     await owner.post("/settings/services/", {"allowed": []})
     await home.ask()
     assert model.asked == []
+
+
+@pytest.mark.parametrize("key", ["ｋｅｙ", "\ufeffkey", "half\r\nkey"])
+@pytest.mark.parametrize("service", ["switchbot", "deepl", "ntfy", "groq"])
+async def test_a_key_that_was_mangled_in_copying_is_named_as_the_cause_and_sent_nowhere(home, model, service, key):
+    entered = {"api_key": key, "secret": "secret", "base_url": model.url}
+    page = await (await home.browser()).post(f"/settings/services/{service}/", entered)
+    assert "full-width or invisible" in page.text
+    assert model.requests == []

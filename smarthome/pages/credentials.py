@@ -1,0 +1,137 @@
+"""One service's page: entering its credentials, picking its model, and removing them."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from adapters.llm.base import ModelInfo
+from adapters.llm.providers import PROVIDERS
+from devctl.notes import Refusal
+from smarthome.accounts.access import for_owners
+from smarthome.accounts.actors import Actor
+from smarthome.accounts.views.shared import posted
+from smarthome.chat.providers import usable_providers
+from smarthome.core.database import database_step
+from smarthome.core.notes import say
+from smarthome.homes.credentials import (
+    SERVICES,
+    Values,
+    forget_credentials,
+    label_of,
+    save_credentials,
+)
+from smarthome.homes.discovery import sync_devices
+from smarthome.homes.models import Account
+from smarthome.homes.snapshots import load_snapshot
+from smarthome.pages.rendering import render_page
+from smarthome.pages.service_form import MODEL_IS_A_FILE, ServiceForm, Standing
+from smarthome.pages.services import back_to, chosen_household
+from smarthome.pages.trials import try_out
+
+HAS_A_PICKER = PROVIDERS.keys() - {"azure", *MODEL_IS_A_FILE}  # Azure cannot list deployments
+SOON = timedelta(days=183)
+
+
+async def standing_for(request: HttpRequest, actor: Actor, name: str) -> Standing:
+    if name not in SERVICES:
+        raise Http404
+    return await database_step(Standing)(await chosen_household(request, actor), SERVICES[name], actor.person)
+
+
+@for_owners
+async def service(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
+    standing = await standing_for(request, actor, name)
+    form = ServiceForm(standing, posted(request))
+    if await saved(request, form):
+        return back_to(request, "service", name)
+    snapshot = await load_snapshot(standing.household)
+    context = {
+        "standing": standing,
+        "form": form,
+        "is_demo": snapshot.is_demo,
+        "can_be_chosen": name in usable_providers(snapshot)
+        and name != actor.person.provider
+        and not standing.is_for_others,
+        "has_a_picker": name in HAS_A_PICKER and standing.is_complete and not form.is_bound,
+    }
+    return await render_page(request, "pages/service.html", context)
+
+
+async def saved(request: HttpRequest, form: ServiceForm) -> bool:
+    """Try what was entered and keep it, or leave the reason on the form."""
+    if not (form.fields and form.is_valid()):
+        return False
+    standing, values = form.standing, form.to_store
+    if form.is_address_alone:
+        await store(standing, values)
+        messages.success(request, _("The address is saved. The household's owner can now add the key."))
+        return True
+    try:
+        models = [each.id for each in await try_out(standing.household.pk, standing.service, form.to_try)]
+    except Refusal as refusal:
+        form.add_error(None, say(refusal.reason))
+        return False
+    model = form.to_try.get("model")
+    if not model and "model" in standing.service.needs:
+        if not models:
+            form.add_error("model", _("The server lists no models, so enter the name of one."))
+            return False
+        values["model"] = models[0]
+    await store(standing, values)
+    messages.success(
+        request, _("%(name)s answered, and the settings are saved.") % {"name": label_of(standing.service.name)}
+    )
+    if model and standing.service.name in HAS_A_PICKER and model not in models:
+        messages.warning(request, _("%(model)s is not on its list of models. Check the name.") % {"model": model})
+    if standing.service.name == "switchbot":
+        try:
+            await sync_devices(standing.household)
+        except Refusal as refusal:
+            messages.error(request, say(refusal.reason))
+    return True
+
+
+@database_step
+@transaction.atomic
+def store(standing: Standing, values: Values) -> None:
+    household, name = standing.household, standing.service.name
+    if values:
+        save_credentials(household, name, values)
+    else:
+        forget_credentials(household, name)
+    if name == "switchbot" and values.get("api_key") not in (None, standing.entered.get("api_key")):
+        Account.objects.filter(household=household).update(webhook_digest="")  # it may be another account
+
+
+@require_POST
+@for_owners
+async def remove(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
+    standing = await standing_for(request, actor, name)
+    await store(standing, standing.after_removal)
+    messages.success(
+        request, _("What was entered for %(name)s has been removed.") % {"name": label_of(standing.service.name)}
+    )
+    return back_to(request, "services")
+
+
+@for_owners
+async def model_picker(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
+    standing = await standing_for(request, actor, name)
+    if name not in HAS_A_PICKER or not standing.is_complete:
+        raise Http404
+    current, default = standing.in_force.get("model", ""), PROVIDERS[name].default_model
+    context: dict[str, object] = {"current": current, "default": default, "soon": timezone.now().date() + SOON}
+    try:
+        listed = {each.id: each for each in await try_out(standing.household.pk, standing.service, standing.in_force)}
+    except Refusal as refusal:
+        context["problem"] = say(refusal.reason)
+    else:
+        in_use = listed.get(current or default)
+        unlisted = [ModelInfo(current)] if current and not in_use else []
+        context |= {"models": [*unlisted, *(listed[each] for each in sorted(listed))], "in_use": in_use}
+    return await render_page(request, "pages/_model_picker.html", context)
