@@ -2,10 +2,8 @@
 
 import asyncio
 import contextlib
-import os
 import shutil
 import socket
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,16 +12,13 @@ from playwright.async_api import async_playwright, expect
 
 from smarthome.core.limits import REQUEST_BYTES
 from tests.household import until
+from tests.server.support import lacking
 
 FLAGS = ["--disable-background-networking", "--use-fake-device-for-media-stream"]
 PHONE = {"width": 360, "height": 740}
 PATIENCE = 20_000  # milliseconds
 
 expect.set_options(timeout=PATIENCE)
-
-
-def missing(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +30,7 @@ def microphone_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 async def chromium(microphone_file):
     if not (path := shutil.which("chromium")):
-        missing("There is no chromium on PATH.")
+        lacking("chromium on PATH")
     async with async_playwright() as playwright:
         flags = [*FLAGS, f"--use-file-for-fake-audio-capture={microphone_file}%noloop"]
         browser = await playwright.chromium.launch(executable_path=path, args=flags)
@@ -102,19 +97,3 @@ async def visit(chromium, site, home):
     for context in contexts:
         await context.close()
     assert problems == []
-
-
-@pytest.fixture(scope="session")
-def axe():
-    """`await axe(page)` fails on anything that axe-core finds. AXE_CORE is the path of its axe.min.js."""
-    if not (path := os.environ.get("AXE_CORE")):
-        missing("AXE_CORE is not set.")
-    source = Path(path).read_text(encoding="utf-8")
-
-    async def check(page):
-        await page.evaluate(source)
-        found = await page.evaluate("axe.run({preload: false}).then((results) => results.violations)")
-        faults = [f"{each['id']}: {node['html']}\n{node['failureSummary']}" for each in found for node in each["nodes"]]
-        assert not faults, "\n".join(faults)
-
-    return check

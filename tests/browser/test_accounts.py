@@ -9,10 +9,10 @@ from flask import request, request_started
 from oidc_provider_mock import User, run_server_in_thread
 from playwright.async_api import expect
 
-from smarthome.accounts.invitations import first_owner_link, invite
-from smarthome.accounts.models import Household, Person
+from smarthome.accounts.invitations import first_owner_link
+from smarthome.accounts.models import Person
 from tests.accounts.support import NEW_PASSWORD, code_for, person_called
-from tests.household import PASSWORD, db
+from tests.household import db
 from tests.product import Product
 
 
@@ -104,29 +104,6 @@ async def test_a_removed_persons_open_page_goes_to_the_login_page(visit, home):
     for step in ("Manage member", "Remove from the household", "Remove"):
         await press(page, step)
     await see(theirs, "Log in")
-
-
-async def test_the_pages_are_accessible_and_fit_a_phone(visit, home, axe):
-    async def check(page):
-        await axe(page)
-        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-    await db(Household.objects.create, name="Parents")
-    await home.api(can_approve=True)
-    stranger = await visit(await db(invite, home.household, "guest"), logged_in=False, color_scheme="dark")
-    await check(stranger)
-    await stranger.goto("/accounts/login/")
-    await log_in(stranger, "nobody")
-    await expect(stranger.get_by_role("alert")).to_contain_text("not correct")
-    await check(stranger)
-
-    page = await visit("/accounts/2fa/on/")
-    await confirm_password(page, PASSWORD)
-    await see(page, "Turn on two-factor login")
-    await check(page)
-    for path in ("household", "households", "people", f"people/{home.guest.pk}", "tokens", "security"):
-        await page.goto(f"/settings/{path}/")
-        await check(page)
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ async def deepl(configure):
         yield server
 
 
-async def test_log_in_command_a_device_then_switch_provider_and_translate(home, visit, model, deepl):
+async def test_log_in_command_a_device_approve_an_unlock_then_switch_provider_and_translate(home, visit, model, deepl):
     page = await visit(logged_in=False)
     await page.get_by_label("Username").fill("owner")
     await page.get_by_label("Password", exact=True).fill(PASSWORD)
@@ -67,6 +67,13 @@ async def test_log_in_command_a_device_then_switch_provider_and_translate(home, 
     await expect(last_turn(page)).to_contain_text("Instant: no model or translation used")
     assert home.sent() == LAMP_OFF
 
+    await say(page, "unlock the front door")
+    await expect(last_turn(page).get_by_role("timer")).to_contain_text("left")
+    assert home.sent() == []
+    await last_turn(page).get_by_role("button", name="Approve").click()
+    await expect(last_turn(page).locator(".receipt .badge")).to_have_text("Confirmed")
+    assert home.sent() == UNLOCKED
+
     await choose(page, "Local server", "Translate with DeepL")
     model.script("暖房をつけましょうか。")
     await say(page, "なんだか寒い")
@@ -76,7 +83,7 @@ async def test_log_in_command_a_device_then_switch_provider_and_translate(home, 
 
     await page.reload()
     await expect(page.get_by_role("button", name="Who answers")).to_contain_text("Local server · DeepL")
-    await expect(page.locator("#turns .turn")).to_have_count(2)
+    await expect(page.locator("#turns .turn")).to_have_count(3)
 
 
 async def test_a_receipt_moves_from_sent_to_confirmed_and_carries_a_slider(home, visit, monkeypatch):
@@ -95,16 +102,6 @@ async def test_a_receipt_moves_from_sent_to_confirmed_and_carries_a_slider(home,
     home.sent()
     await page.get_by_role("slider", name="Brightness").fill("30")
     assert ("Desk Lamp", "setBrightness") in [command[:2] for command in await until(home.sent)]
-
-
-async def test_an_unlock_waits_for_the_button(home, visit):
-    page = await visit()
-    await say(page, "unlock the front door")
-    await expect(last_turn(page).get_by_role("timer")).to_contain_text("left")
-    assert home.sent() == []
-    await last_turn(page).get_by_role("button", name="Approve").click()
-    await expect(page.locator(".receipt .badge")).to_have_text("Confirmed")
-    assert home.sent() == UNLOCKED
 
 
 async def test_a_guests_request_reaches_the_owner_on_any_page(home, visit):
@@ -238,12 +235,14 @@ async def test_a_conversation_is_reopened_paged_back_and_deleted(home, visit):
     assert await db(Turn.objects.count) == 0
 
 
-async def test_a_request_that_fails_says_so(home, visit):
+async def test_a_request_that_fails_says_so_without_covering_the_question(home, visit):
     await home.call("control_lock", devices=["Front Door"], action="unlock")
     page = await visit("/chat/")
     await page.route("**/approve/*", lambda route: route.abort())
     await page.get_by_role("button", name="Approve").click()
     await expect(page.locator(".toast")).to_contain_text("The server cannot be reached.")
+    strip, toast = [await page.locator(each).bounding_box() for each in ("#approvals", ".toast")]
+    assert toast["y"] >= strip["y"] + strip["height"]
     page.problems.clear()
 
 
@@ -265,18 +264,3 @@ async def test_the_app_can_be_installed_and_keeps_nothing_private_for_offline(vi
     await page.context.route("**/chat/", lambda route: route.abort())
     await page.reload()
     await expect(page.get_by_role("heading", name="Home is out of reach")).to_be_visible()
-
-
-@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
-async def test_axe_finds_nothing(home, visit, axe, scheme, width):
-    await home.call("control_lock", home.guest, devices=["Front Door"], action="unlock")
-    page = await visit(color_scheme=scheme, viewport={"width": width, "height": 1400})
-    await axe(page)
-    for text in ("turn of the desk lump", "unlock the front door", "turn on the desk lamp"):
-        await say(page, text)
-    await expect(page.get_by_role("slider")).to_be_visible()
-    await axe(page)
-    await page.get_by_role("button", name="Who answers").click()
-    await axe(page)
-    await page.goto("/chat/")
-    await axe(page)

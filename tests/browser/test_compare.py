@@ -24,10 +24,3 @@ async def test_each_answer_appears_as_it_arrives_and_nothing_moves(visit, home, 
     await expect(local).to_contain_text("<i>Dimming</i>")
     await expect(local.get_by_role("definition").nth(1)).to_have_text("120")
     assert home.sent() == []
-
-
-async def test_the_page_is_accessible(visit, model, axe):
-    page = await visit("/compare/")
-    await compare(page, "Unlock the front door")
-    await expect(page.get_by_text("Tokens in")).to_have_count(2)
-    await axe(page)

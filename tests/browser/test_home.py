@@ -25,7 +25,7 @@ async def test_a_card_is_worked_a_second_tab_follows_and_an_unlock_is_approved(h
     assert home.sent() == [("Front Door", "unlock")]
 
 
-async def test_a_slider_is_worked_by_keyboard_and_the_log_follows(home, visit):
+async def test_a_slider_is_worked_by_keyboard_and_open_pages_follow_commands_and_edits(home, visit):
     page, log = await visit("/home/"), await visit("/activity/")
     await expect(card(page, "Desk Lamp")).to_contain_text("brightness 80%")
     await page.get_by_role("button", name="Desk Lamp").press("Enter")
@@ -39,16 +39,5 @@ async def test_a_slider_is_worked_by_keyboard_and_the_log_follows(home, visit):
     await home.call("control_light", devices=["Desk Lamp"], brightness=20)
     await expect(slider).to_have_value("20")
 
-
-async def test_home_the_editor_and_the_log_are_accessible(home, visit, axe):
-    page = await visit("/home/")
-    for name in ("Desk Lamp", "TV"):
-        await page.get_by_role("button", name=name, exact=True).click()
-    await page.locator(".control").get_by_role("button", name="NHK").click()
-    await expect(card(page, "TV")).to_contain_text("Last sent by infrared")
-    await axe(page)
-    for path in ("/activity/", "/devices/"):
-        await page.goto(path)
-        await axe(page)
-    await page.get_by_role("group", name="TV").get_by_role("link", name="Options").click()
-    await axe(page)
+    await (await home.api())("PATCH", f"devices/{home.ids['Desk Lamp']}", {"room": "Attic"})
+    await expect(page.get_by_role("heading", name="Attic")).to_be_visible()

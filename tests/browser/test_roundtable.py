@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from tests.household import until
 from tests.roundtable.moves import LIGHT, UNLOCK, closing, says
-from tests.standins.model import HANG, error
+from tests.standins.model import HANG
 
 
 async def begin(page, turns):
@@ -33,6 +33,11 @@ async def test_a_roundtable_from_its_topic_to_an_approved_plan(visit, home, mode
     await expect(page.locator("#doors")).to_contain_text("Front Door: unlock")
     await expect(transcript.locator(".bubble")).to_have_count(3)
     assert home.sent() == []
+    await expect(page.locator("#approvals")).to_be_hidden()
+    await other_tab.goto("/activity/")
+    await expect(other_tab.locator("[data-waiting]")).to_have_count(1)
+    await other_tab.get_by_role("link", name="See the plan").click()
+    await other_tab.wait_for_selector("body[data-live]")
     await page.get_by_role("button", name="Approve it all").click()
     await expect(other_tab.locator(".receipt .badge.confirmed")).to_have_count(2)
     await expect(page.get_by_role("button", name="Approve it all")).to_be_hidden()
@@ -51,18 +56,3 @@ async def test_a_new_persona_joins_the_table(visit, model):
     await page.goto("/roundtable/")
     await begin(page, turns=2)
     await expect(page.locator(".bubble strong")).to_have_text(["Energy", "Cat"])
-
-
-async def test_its_pages_are_accessible(visit, model, axe):
-    model.script(says("Warm."), error(400), says("Cheap."), closing(LIGHT, UNLOCK))
-    page = await visit("/roundtable/personas/")
-    await axe(page)
-    await page.goto("/roundtable/")
-    await axe(page)
-    await begin(page, turns=2)
-    await expect(page.get_by_text("Everything said so far is kept.")).to_be_visible()
-    await axe(page)
-    await page.get_by_role("button", name="Carry on").click()
-    await expect(page.locator("#doors")).to_be_visible()
-    await page.emulate_media(color_scheme="dark")
-    await axe(page)

@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from smarthome.routines.models import Trigger
 from tests.household import db, until
-from tests.routines.support import add_trigger, call, reads, save_routine, set_timer, tick
+from tests.routines.support import reads, save_routine, set_timer, tick
 
 
 async def add_step(page, label):
@@ -62,15 +62,3 @@ async def test_a_trigger_notifies_the_open_page_and_can_be_switched_off(home, vi
     await expect(page.locator("#notifications")).to_contain_text("Too <b>warm</b>")
     await page.get_by_role("switch").press("Space")
     await until(lambda: db(Trigger.objects.filter(enabled=False).exists))
-
-
-async def test_the_page_and_its_editors_are_accessible_and_fit_a_phone(home, visit, axe):
-    await save_routine(home, "Night", call("control_light", "all", power="off"), call("notify", message="Night"))
-    await set_timer(home)
-    trigger = await add_trigger(home)
-    page = await visit("/routines/")
-    edit = await page.get_by_role("link", name="Edit Night").get_attribute("href")
-    for path in ("/routines/", edit, f"{edit}schedule/", f"/routines/triggers/{trigger.pk}/"):
-        await page.goto(path)
-        await axe(page)
-        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")

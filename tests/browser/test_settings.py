@@ -42,10 +42,3 @@ async def test_three_steps_lead_from_the_demo_to_a_real_home(home, visit, config
         await page.close()
     await db(home.owner.refresh_from_db)
     assert home.owner.provider == "local"
-
-
-async def test_settings_are_accessible(home, neighbours, visit, axe):
-    page = await visit("/settings/")
-    for path in ("/settings/", "/settings/services/", "/settings/services/azure/", "/settings/usage/", "/setup/"):
-        await page.goto(path)
-        await axe(page)

@@ -1,0 +1,67 @@
+"""Each language has every string that the source has, with the same blanks."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+from django.conf import settings
+from django.utils import translation
+
+from devctl.notes import note, terms
+from smarthome.core.notes import say
+from tests.server.support import lacking
+
+ROOT = Path(__file__).resolve().parent.parent
+LANGUAGES = [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
+BLANKS = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w+\}|</?\w+>")
+
+
+def messages_in(root, language):
+    with (root / f"smarthome/locale/{language}/LC_MESSAGES/django.po").open("rb") as file:
+        return {(each.context, each.id): each for each in read_po(file) if each.id}
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+@pytest.fixture(scope="module")
+def extracted(tmp_path_factory):
+    """A copy of the source in which `makemessages` has been run."""
+    if not shutil.which("xgettext"):
+        lacking("gettext on PATH")
+    copy = tmp_path_factory.mktemp("source")
+    for folder in ("adapters", "devctl", "smarthome", "templates"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "manage.py", copy)
+    subprocess.run([sys.executable, "manage.py", "makemessages"], cwd=copy, check=True)
+    return copy
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_string_in_the_source_is_translated(extracted, language):
+    done = {key for key, each in messages_in(ROOT, language).items() if all(forms(each.string)) and not each.fuzzy}
+    assert messages_in(extracted, language).keys() - done == set(), "Run ./run makemessages, and translate these."
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_translation_has_the_blanks_of_its_original(language):
+    mismatched = [
+        text
+        for each in messages_in(ROOT, language).values()
+        for text in filter(None, forms(each.string))
+        if set(BLANKS.findall(text)) != set(BLANKS.findall(forms(each.id)[-1]))
+    ]
+    assert mismatched == []
+
+
+def test_settings_in_a_refusal_are_words_in_japanese_and_stay_names_for_a_script_or_a_model():
+    refusal = note("Say what to change: %(settings)s.", settings=terms("power", "brightness", "brightness_step"))
+    assert say(refusal) == str(refusal) == "Say what to change: power, brightness, brightness_step."
+    with translation.override("ja"):
+        assert "電源、明るさ。" in say(refusal)
+        assert "brightness_step" in str(refusal)
