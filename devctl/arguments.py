@@ -10,7 +10,7 @@ from typing import Any
 from jsonschema import Draft202012Validator, ValidationError
 
 from devctl.devices import Json
-from devctl.notes import Note, Refusal, note
+from devctl.notes import Note, Refusal, note, terms
 from devctl.text import clip, fold
 
 DEEPEST = 12
@@ -109,10 +109,11 @@ def _explain(error: ValidationError) -> Note:
     return _what_is_valid(setting, schema)
 
 
-def _what_is_valid(setting: str, schema: Any) -> Note:
+def _what_is_valid(name: str, schema: Any) -> Note:
+    setting = terms(name)
     match schema:
         case {"enum": choices}:
-            return note("%(setting)s must be one of: %(choices)s.", setting=setting, choices=list(map(str, choices)))
+            return note("%(setting)s must be one of: %(choices)s.", setting=setting, choices=terms(*map(str, choices)))
         case {"type": "integer", "minimum": low, "maximum": high}:
             return note(
                 "%(setting)s must be a whole number from %(low)s to %(high)s.", setting=setting, low=low, high=high

@@ -28,6 +28,11 @@ def note(template: str, **values: Value) -> Note:
     return Note(template, values)
 
 
+def terms(*names: str) -> Value:
+    """Settings or their values. They stay as a model must write them, except where a reader's language has words."""
+    return {"kind": "terms", "names": list(names), "english": ", ".join(names)}
+
+
 class Refusal(Exception):
     """A request that will not be carried out. The note says why, and what would be valid."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from devctl.devices import Device, Family, Json, State
-from devctl.notes import Note, Refusal, note
+from devctl.notes import Note, Refusal, note, terms
 from devctl.switchbot.catalog import model_of
 from devctl.text import clip, fold
 
@@ -90,7 +90,7 @@ class Controller(ABC):
         """Refuse what no device could do: nothing at all, or two things that contradict each other."""
         wanted = given(arguments)
         if self.arguments and not wanted:
-            raise Refusal(note("Say what to change: %(settings)s.", settings=list(self.arguments)))
+            raise Refusal(note("Say what to change: %(settings)s.", settings=terms(*self.arguments)))
         clashes = [[name for name in names if name in wanted] for names in self.exclusive]
         if wanted.get("power") == "off":
             clashes.append([name for name in wanted if name not in ("child_lock", "night_light")])
@@ -108,15 +108,15 @@ class Controller(ABC):
                 return note(
                     "%(name)s has no %(setting)s setting. It has: %(settings)s.",
                     name=device.name,
-                    setting=setting,
-                    settings=[name for name in self.arguments if name in able],
+                    setting=terms(setting),
+                    settings=terms(*(name for name in self.arguments if name in able)),
                 )
             if not self.accepts(device, setting, value):
                 return note(
                     "%(name)s has no “%(value)s”. It has: %(choices)s.",
                     name=device.name,
-                    value=clip(str(value)),
-                    choices=list(self.choices(device, setting)),
+                    value=terms(clip(str(value))),
+                    choices=terms(*self.choices(device, setting)),
                 )
         return None
 
@@ -154,7 +154,7 @@ def given(arguments: Json) -> Json:
 
 
 def contradiction(settings: list[str]) -> Refusal:
-    return Refusal(note("These cannot be set together: %(settings)s.", settings=settings))
+    return Refusal(note("These cannot be set together: %(settings)s.", settings=terms(*settings)))
 
 
 def pick(word: str, choices: Sequence[str]) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any
 from devctl.controllers.base import LeftAlone, Plan, offered_by, step, stepped
 from devctl.controllers.power import Powered, presses
 from devctl.devices import Device, Json, State
-from devctl.notes import Refusal, note
+from devctl.notes import Refusal, note, terms
 from devctl.switchbot.catalog import model_of
 from devctl.text import clip
 
@@ -57,7 +57,7 @@ class LightController(Powered):
                 note(
                     "“%(value)s” is not a colour I know. Try one of: %(choices)s.",
                     value=clip(arguments["color"]),
-                    choices=[*COLORS, "#rrggbb"],
+                    choices=terms(*COLORS, "#rrggbb"),
                 )
             )
 

@@ -14,6 +14,7 @@ from smarthome.accounts.access import for_everyone
 from smarthome.accounts.actors import Actor
 from smarthome.actions import approvals
 from smarthome.actions.models import Call
+from smarthome.actions.templatetags.receipts import approvals_for
 
 
 @require_safe
@@ -37,8 +38,7 @@ async def decline(request: HttpRequest, actor: Actor, call_id: UUID) -> HttpResp
 @require_safe
 @for_everyone
 def waiting(request: HttpRequest, actor: Actor) -> HttpResponse:
-    calls = approvals.waiting_calls(actor) if actor.may_approve else []
-    return render(request, "actions/_approvals.html", {"calls": calls})
+    return render(request, "actions/_approvals.html", approvals_for(actor.person))
 
 
 async def decide(

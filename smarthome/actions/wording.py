@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.utils.translation import get_language, gettext_lazy, ngettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
 
 from devctl.controllers.light import COLORS
 from devctl.devices import Json, State
-from smarthome.core.notes import comma
+from smarthome.core.notes import WORDINGS, comma
 
 NAMES_SHOWN = 6
 
@@ -38,7 +38,18 @@ WORDS = {
     "latched": gettext_lazy("held by the latch only"), "half_locked": gettext_lazy("half locked"),
     "idle": gettext_lazy("idle"), "cleaning": gettext_lazy("cleaning"), "paused": gettext_lazy("paused"),
     "returning": gettext_lazy("returning to the dock"), "charging": gettext_lazy("charging"),
-    "docked": gettext_lazy("docked"), "error": gettext_lazy("in trouble"),
+    "docked": gettext_lazy("docked"), "error": gettext_lazy("in trouble"), "Local server": gettext_lazy("Local server"),
+}  # fmt: skip
+SETTING_NAMES = {
+    "power": gettext_lazy("Power"), "action": gettext_lazy("Action"), "press": gettext_lazy("Action"),
+    "devices": gettext_lazy("Action"), "brightness": gettext_lazy("Brightness"), "color": gettext_lazy("Colour"),
+    "color_temperature": gettext_lazy("Warm to cool"), "position": gettext_lazy("How far open"),
+    "temperature": gettext_lazy("Temperature"), "mode": gettext_lazy("Mode"), "fan": gettext_lazy("Fan speed"),
+    "speed": gettext_lazy("Speed"), "swing": gettext_lazy("Swing"), "night_light": gettext_lazy("Night light"),
+    "humidity": gettext_lazy("Target humidity"), "level": gettext_lazy("Level"),
+    "child_lock": gettext_lazy("Child lock"), "suction": gettext_lazy("Suction"), "mop": gettext_lazy("Mop"),
+    "channel": gettext_lazy("Channel"), "station": gettext_lazy("Station"), "volume": gettext_lazy("Volume"),
+    "button": gettext_lazy("Learned button"),
 }  # fmt: skip
 
 Wording = Callable[[Any], str]
@@ -135,6 +146,17 @@ def describe_state(state: State, about: str = "") -> str:
         return told({about: state[about]} if about in state else {}, STATES)
     hidden = ONLY_WHILE_ON if state.get("power") == "off" else ()
     return told({key: value for key, value in state.items() if key not in hidden}, STATES)
+
+
+def describe_terms(terms: Json) -> str:
+    """English keeps the names that a script must write."""
+    if get_language() == "en":
+        return str(terms["english"])
+    words = (str(SETTING_NAMES.get(name.removesuffix("_step")) or word(name)) for name in terms["names"])
+    return comma().join(dict.fromkeys(words))
+
+
+WORDINGS.update(terms=describe_terms)
 
 
 def describe_age(seconds: int) -> str:

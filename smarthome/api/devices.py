@@ -67,6 +67,7 @@ async def sync(request: TokenRequest) -> list[Json]:
     """Owners only. Read SwitchBot's list again and forget cached readings. A failed read changes nothing."""
     with from_switchbot():
         await sync_devices(owner_of(request).household)
+    await announce_edits(owner_of(request).household)
     return await devices(request)
 
 

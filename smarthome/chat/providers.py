@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from adapters.llm.base import Connection, LlmAdapter, LlmError, Usage
 from adapters.llm.providers import PROVIDERS
-from devctl.notes import Note, note
+from devctl.notes import Note, note, terms
 from smarthome.accounts.models import Person
 from smarthome.chat.models import TokenUse
 from smarthome.core.background import lock_for
@@ -57,7 +57,7 @@ def model_of(snapshot: Snapshot, provider: str) -> str:
 
 
 def explain(provider: str, error: LlmError) -> Note:
-    name = PROVIDERS[provider].label
+    name = terms(PROVIDERS[provider].label)
     match error.fault:
         case "unavailable":
             return note("%(name)s is not set up for this home. An owner can add it in Settings.", name=name)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from django.template.loader import render_to_string
 
-from adapters.llm.providers import PROVIDERS
 from devctl.devices import Json
 from smarthome.accounts.actors import Actor
 from smarthome.actions.models import Call
@@ -14,6 +13,7 @@ from smarthome.chat.exchanges import NOTHING_CHANGED, Exchange
 from smarthome.chat.models import Turn
 from smarthome.chat.with_model import STOPPED, TRY_TRANSLATION
 from smarthome.core.notes import say, sentences
+from smarthome.homes.credentials import label_of
 from smarthome.homes.snapshots import Snapshot
 
 QUIET_NOTICES = (NOTHING_CHANGED, STOPPED)
@@ -62,7 +62,7 @@ class Shown:
     @property
     def provider(self) -> str:
         name = self.turn.answered_by
-        return PROVIDERS[name].label if name in PROVIDERS else name
+        return label_of(name)
 
     @property
     def model(self) -> str:

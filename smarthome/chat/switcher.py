@@ -11,6 +11,7 @@ from adapters.llm.providers import PROVIDERS
 from smarthome.accounts.models import Person
 from smarthome.chat.instant import phrasebook
 from smarthome.chat.providers import BUILTIN, usable_providers
+from smarthome.homes.credentials import label_of
 from smarthome.homes.snapshots import Snapshot
 
 
@@ -35,7 +36,7 @@ class Switcher(forms.Form):
     def labels(self) -> dict[str, str]:
         """Every provider that the household allows, with a key or without."""
         barred = set(self.snapshot.household.barred_providers) - {self.person.provider}
-        return {BUILTIN: _("No model")} | {name: each.label for name, each in PROVIDERS.items() if name not in barred}
+        return {BUILTIN: _("No model")} | {name: label_of(name) for name in PROVIDERS if name not in barred}
 
     @property
     def chosen(self) -> str:

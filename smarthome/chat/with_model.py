@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from adapters.llm.base import LlmError, Message
 from adapters.llm.providers import PROVIDERS
 from devctl.arguments import UNSTORABLE
-from devctl.notes import note
+from devctl.notes import note, terms
 from smarthome.actions.handlers import Context
 from smarthome.chat import prompts
 from smarthome.chat.exchanges import Exchange
@@ -38,7 +38,7 @@ async def answer_with_model(
         and fallback != choices.provider
         and fallback in usable_providers(snapshot)
     ):
-        exchange.notify(note("I asked %(name)s instead.", name=PROVIDERS[fallback].label))
+        exchange.notify(note("I asked %(name)s instead.", name=terms(PROVIDERS[fallback].label)))
         error = await attempt(context, exchange, fallback, messages, choices, listener)
     if error and error.fault == "filtered":
         turn.filtered = True

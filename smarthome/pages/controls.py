@@ -5,23 +5,11 @@ from typing import Literal
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from devctl.devices import Device, State
 from devctl.functions import Function, Functions
-from smarthome.actions.wording import describe_settings, switch, word
+from smarthome.actions.wording import SETTING_NAMES, describe_settings, switch, word
 
-LABELS = {
-    "power": gettext_lazy("Power"), "action": gettext_lazy("Action"), "press": gettext_lazy("Action"),
-    "devices": gettext_lazy("Action"), "brightness": gettext_lazy("Brightness"), "color": gettext_lazy("Colour"),
-    "color_temperature": gettext_lazy("Warm to cool"), "position": gettext_lazy("How far open"),
-    "temperature": gettext_lazy("Temperature"), "mode": gettext_lazy("Mode"), "fan": gettext_lazy("Fan speed"),
-    "speed": gettext_lazy("Speed"), "swing": gettext_lazy("Swing"), "night_light": gettext_lazy("Night light"),
-    "humidity": gettext_lazy("Target humidity"), "level": gettext_lazy("Level"),
-    "child_lock": gettext_lazy("Child lock"), "suction": gettext_lazy("Suction"), "mop": gettext_lazy("Mop"),
-    "channel": gettext_lazy("Channel"), "station": gettext_lazy("Station"), "volume": gettext_lazy("Volume"),
-    "button": gettext_lazy("Learned button"),
-}  # fmt: skip
 UNITS = {
     "brightness": "%",
     "position": "%",
@@ -59,7 +47,7 @@ class Control:
     @property
     def label(self) -> str:
         setting = self.setting.removesuffix("_step")
-        return str(LABELS.get(setting, setting))
+        return str(SETTING_NAMES.get(setting, setting))
 
     @property
     def unit(self) -> str:

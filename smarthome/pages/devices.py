@@ -17,7 +17,7 @@ from smarthome.accounts.access import for_owners
 from smarthome.accounts.actors import Actor
 from smarthome.core.notes import say
 from smarthome.homes.discovery import ready_snapshot, sync_devices
-from smarthome.homes.editing import edit_devices
+from smarthome.homes.editing import announce_edits, edit_devices
 from smarthome.homes.models import Account, KnownDevice
 from smarthome.pages.device_forms import OptionsForm, RowForm, options_of, stations_text
 
@@ -31,7 +31,10 @@ async def editor(request: HttpRequest, actor: Actor) -> HttpResponse:
         await ready_snapshot(actor.household)
     except Refusal as refusal:
         messages.error(request, say(refusal.reason))
-    return await sync_to_async(edit_page)(request, actor)
+    response = await sync_to_async(edit_page)(request, actor)
+    if request.method == "POST":
+        await announce_edits(actor.household)
+    return response
 
 
 def edit_page(request: HttpRequest, actor: Actor) -> HttpResponse:
@@ -88,6 +91,7 @@ async def sync(request: HttpRequest, actor: Actor) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, say(refusal.reason))
     else:
+        await announce_edits(actor.household)
         messages.success(request, _("The list of devices is up to date."))
     return redirect("devices")
 

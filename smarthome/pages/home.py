@@ -45,12 +45,23 @@ def home_page(request: HttpRequest, actor: Actor, problem: str) -> HttpResponse:
     devices = snapshot.home.devices
     context = {
         "is_demo": snapshot.is_demo,
+        "layout": layout_of(snapshot),
         "problem": problem,
         "floors": by_floor_and_room(cards_of(actor, snapshot, devices)),
         "icons": {each.family: ICONS[each.family] for each in devices},
         "usage": quota.usage_of(actor.household.pk),
     }
     return render(request, "pages/home.html", context)
+
+
+def layout_of(snapshot: Snapshot) -> str:
+    """Changes when a device comes, goes, moves or is renamed, which redrawing its card would not show."""
+    places = ((each.id, each.name, each.room, each.floor) for each in snapshot.home.devices)
+    return snapshot.once("layout", lambda: digest_of(sorted(places)))
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
 def asked_for(snapshot: Snapshot, device_ids: list[str]) -> Sequence[Device]:
@@ -66,6 +77,7 @@ def cards(request: HttpRequest, actor: Actor) -> HttpResponse:
     snapshot = snapshot_of(actor.household)
     context = {
         "is_demo": snapshot.is_demo,
+        "layout": layout_of(snapshot),
         "cards": cards_of(actor, snapshot, asked_for(snapshot, request.GET.getlist("device"))),
         "usage": quota.usage_of(actor.household.pk),
     }
@@ -86,7 +98,7 @@ def device_control(request: HttpRequest, actor: Actor, device_id: str) -> HttpRe
     if seen and device_id not in snapshot.home.by_id:
         return HttpResponse()
     (card,) = cards_of(actor, snapshot, [device_in(snapshot, device_id)])
-    digest = hashlib.sha256(repr(card).encode()).hexdigest()[:16]
+    digest = digest_of(card)
     if digest == seen:
         return HttpResponse(status=204)
     # Until it is read back, a slider stays where it was put.

@@ -14,7 +14,7 @@ from devctl.switchbot.errors import SwitchBotError
 from smarthome.chat.providers import connection_from, kept_client
 from smarthome.chat.translating import connect_deepl
 from smarthome.homes.cloud import real_cloud
-from smarthome.homes.credentials import Service, Values
+from smarthome.homes.credentials import Service, Values, label_of
 from smarthome.routines.ntfy import try_ntfy
 
 PATIENCE = 15  # seconds for a list of models
@@ -41,9 +41,9 @@ async def try_out(household_id: int, service: Service, values: Values) -> list[M
     except SwitchBotError as error:
         raise Refusal(error.reason) from None
     except (LlmError, SpeechError) as error:
-        raise Refusal(explain(service.label, error.fault, error.detail)) from None
+        raise Refusal(explain(label_of(service.name), error.fault, error.detail)) from None
     except TranslationError as error:
-        raise Refusal(explain(service.label, error.fault, "")) from None
+        raise Refusal(explain(label_of(service.name), error.fault, "")) from None
     return []
 
 

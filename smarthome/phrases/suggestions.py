@@ -19,12 +19,18 @@ def varied(language: Language, home: Home, functions: Functions, works: Works) -
     """One sentence for each function that the home can use, topped up with more in a home with few."""
     offered = [(device, functions.offered(device)) for device in home.devices]
     by_function = [
-        [template.format(name=device.name) for device in devices[:3] for template in templates]
+        [_filled(template, device) for device in devices[:3] for template in templates]
         for function, templates in language.examples.items()
         if (devices := [device for device, own in offered if function in own])
     ]
     interleaved = (each for row in itertools.zip_longest(*by_function) for each in row if each)
     return list(itertools.islice(filter(works, dict.fromkeys(interleaved)), 6))
+
+
+def _filled(template: str, device: Device) -> str:
+    """With a name in the sentence's own script, if the device has one."""
+    alike = (name for name in (device.name, *device.aliases) if name.isascii() == template.isascii())
+    return template.format(name=next(alike, device.name))
 
 
 def nearest(text: str, language: Language, home: Home, functions: Functions, works: Works) -> list[str]:

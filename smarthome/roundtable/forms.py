@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from adapters.llm.providers import PROVIDERS
 from devctl.text import UNPRINTABLE, fold
 from smarthome.core.limits import MESSAGE_CHARACTERS
+from smarthome.homes.credentials import label_of
 from smarthome.roundtable import personas
 from smarthome.roundtable.hosting import MOST_TURNS, USUAL_TURNS
 from smarthome.roundtable.models import NAME_CHARACTERS, Persona
@@ -15,7 +16,7 @@ PACES = [(0, _("No pause")), (3, _("3 seconds")), (8, _("8 seconds")), (20, _("2
 
 
 def provider_choices(providers: list[str]) -> list[tuple[str, str]]:
-    return [(name, PROVIDERS[name].label) for name in providers]
+    return [(name, label_of(name)) for name in providers]
 
 
 class PaceForm(forms.Form):

@@ -5,11 +5,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from adapters.llm.providers import PROVIDERS
 from devctl.notes import Note, note
 from smarthome.accounts.models import Household, Person
 from smarthome.actions.models import Call
 from smarthome.core.notes import restored
+from smarthome.homes.credentials import label_of
 
 NAME_CHARACTERS = 40
 LONGEST_SILENCE = timedelta(seconds=20)  # from the worker that holds a discussion, after which it is taken for dead
@@ -96,4 +96,4 @@ class Remark(models.Model):
 
     @property
     def provider_label(self) -> str:
-        return PROVIDERS[self.provider].label if self.provider in PROVIDERS else self.provider
+        return label_of(self.provider)

@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils import dates
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from devctl.devices import Json, State
 from devctl.targets import Home
@@ -63,7 +64,7 @@ class TimerForm(DraftForm):
 
 
 class TriggerForm(DraftForm):
-    subject = forms.ChoiceField(label=_("When"))
+    subject = forms.ChoiceField(label=pgettext_lazy("a trigger's condition", "When"))
     side = forms.ChoiceField(
         label=_("Direction"), choices=[(Comparison.ABOVE, _("Rises above")), (Comparison.BELOW, _("Falls below"))]
     )

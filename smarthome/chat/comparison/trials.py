@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from django.utils import timezone, translation
 
 from adapters.llm.base import LlmError, Usage
-from adapters.llm.providers import PROVIDERS
 from devctl.arguments import UNSTORABLE
 from devctl.devices import Json
 from devctl.notes import Note, Refusal, note
@@ -21,6 +20,7 @@ from smarthome.chat.answers import answer
 from smarthome.chat.instant import phrasebook
 from smarthome.chat.providers import BUILTIN, adapter_for, explain, model_of, usable_providers
 from smarthome.chat.rounds import Rounds
+from smarthome.homes import credentials
 from smarthome.homes.snapshots import Snapshot
 
 
@@ -41,7 +41,7 @@ def contenders(snapshot: Snapshot) -> list[str]:
 
 
 def label_of(provider: str) -> str:
-    return translation.gettext("Built-in phrases") if provider == BUILTIN else PROVIDERS[provider].label
+    return translation.gettext("Built-in phrases") if provider == BUILTIN else credentials.label_of(provider)
 
 
 async def rehearse(context: Context, requests: Sequence[Request]) -> list[Call]:

@@ -27,17 +27,14 @@ async function redraw(ids = cards.keys()) {
   const query = wanted.length > MOST_NAMED ? "" : naming(wanted);
   const response = await fetch(`${urls.cards}?${query}`).catch(() => null); // reconnecting redraws everything
   const html = response?.ok && !response.redirected && (await response.text().catch(() => ""));
-  if (html) show(new DOMParser().parseFromString(html, "text/html"), wanted);
+  if (html) show(new DOMParser().parseFromString(html, "text/html"));
   isRedrawing = false;
   redraw([]);
 }
 
-function show(update, wanted) {
-  const fresh = new Map([...update.querySelectorAll(".device")].map((card) => [card.dataset.device, card]));
-  for (const id of wanted) {
-    cards.get(id).hidden = !fresh.has(id);
-    if (fresh.has(id)) patch(cards.get(id), fresh.get(id));
-  }
+function show(update) {
+  if (update.querySelector("[data-layout]").dataset.layout !== home.dataset.layout) return location.reload();
+  for (const fresh of update.querySelectorAll(".device")) patch(cards.get(fresh.dataset.device), fresh);
   document.getElementById("quota").replaceWith(update.getElementById("quota"));
 }
 
