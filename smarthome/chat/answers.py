@@ -10,11 +10,16 @@ from smarthome.actions.receipts import reading_of, remark_of
 from smarthome.actions.steps import Step
 from smarthome.actions.wording import listed
 from smarthome.core.notes import sentences
-from smarthome.phrases import Question
+from smarthome.phrases import Question, is_plural
 
 MOST_READINGS = 12
 # What is told along with a reading: a brightness means little without knowing that the light is off.
-TOLD_WITH = {"humidity": "temperature", "brightness": "power", "color": "power", "speed": "power"}
+TOLD_WITH = {
+    "humidity": "temperature", "power": "mode", "lock": "door", "door": "lock",
+    "brightness": "power", "color": "power", "color_temperature": "power", "speed": "power",
+}  # fmt: skip
+SECURE = {"lock": "locked", "door": "closed"}
+PLAIN = ("on", "off", "locked", "unlocked", "open", "closed")
 
 
 def answer(question: Question, steps: Sequence[Step]) -> str:
@@ -35,8 +40,10 @@ def verdict(question: Question, steps: Sequence[Step], *, is_whole: bool) -> str
         case "how_many" if matching or others:
             total = len(matching) + len(others)
             head, shown = _("%(count)s of %(total)s.") % {"count": len(matching), "total": total}, matching
+        case "which" if matching:
+            head, shown = "", matching
         case "which":
-            head, shown = _("Not any of them.") if not matching and is_certain else "", matching
+            head, shown = _("Not any of them.") if is_certain and len(others) > 1 else "", others
         case "any" if matching:
             head, shown = _("Yes."), matching
         case "any":
@@ -51,7 +58,14 @@ def verdict(question: Question, steps: Sequence[Step], *, is_whole: bool) -> str
 
 
 def holds(question: Question, step: Step) -> bool | None:
-    return question.holds(step.state) if is_fresh(step) else None
+    misleads = question.form != "how_many" and is_half_secure(question.about, step)
+    return question.holds(step.state) if is_fresh(step) and not misleads else None
+
+
+def is_half_secure(about: str, step: Step) -> bool:
+    """Shut but unlocked, or bolted while ajar. The fact that was asked for would reassure, and should not."""
+    secure = {key: step.state[key] == value for key, value in SECURE.items() if key in step.state}
+    return secure.get(about, False) and not all(secure.values())
 
 
 def is_fresh(step: Step) -> bool:
@@ -66,16 +80,19 @@ def readings(question: Question, steps: Sequence[Step]) -> str:
         word = plain_state(question.about, step)
         alike.setdefault((word, "" if word else facts(question.about, step)), []).append(step)
     return sentences(
-        statement(word, len(each)) % {"names": names(each), "what": what} for (word, what), each in alike.items()
+        statement(word, 2 if is_plural(each[0].name) else len(each)) % {"names": names(each), "what": what}
+        for (word, what), each in alike.items()
     )
 
 
 def plain_state(about: str, step: Step) -> str:
-    """The one word that answers the question, if there is one."""
-    value = step.state.get(about) if is_fresh(step) else None
+    """The word or two that answer the question, if any do. A lock and its door are always told together."""
+    state = step.state if is_fresh(step) else {}
     if about == "position":
-        return {0: "closed", 100: "open"}.get(step.state[about], "") if value is not None else ""
-    return str(value) if value in ("on", "off", "locked", "unlocked", "open", "closed") and about != "mode" else ""
+        return {0: "closed", 100: "open"}.get(state.get(about, -1), "")
+    is_about_door = about in SECURE or (not about and "lock" not in state)
+    words = [state[key] for key in (SECURE if is_about_door else [about]) if key in state]
+    return " ".join(words) if about != "mode" and all(each in PLAIN for each in words) else ""
 
 
 def facts(about: str, step: Step) -> str:
@@ -100,6 +117,15 @@ def statement(word: str, count: int) -> str:
             return ngettext("%(names)s is open.", "%(names)s are open.", count)
         case "closed":
             return ngettext("%(names)s is closed.", "%(names)s are closed.", count)
+        case "locked closed":
+            # Translators: a lock and its door. The name may be that of either, such as "Front Door" or "Hall Lock".
+            return ngettext("%(names)s is locked and closed.", "%(names)s are locked and closed.", count)
+        case "unlocked closed":
+            return ngettext("%(names)s is closed, but unlocked.", "%(names)s are closed, but unlocked.", count)
+        case "unlocked open":
+            return ngettext("%(names)s is unlocked and open.", "%(names)s are unlocked and open.", count)
+        case "locked open":
+            return ngettext("%(names)s is locked, but not closed.", "%(names)s are locked, but not closed.", count)
     return _("%(names)s: %(what)s.")
 
 

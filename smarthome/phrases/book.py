@@ -19,7 +19,7 @@ from smarthome.phrases.numbers import with_quantities
 from smarthome.phrases.questions import is_question, question_of
 from smarthome.phrases.results import Context, Declined, Request, Understood
 from smarthome.phrases.targets import Scene, WhichDevice
-from smarthome.phrases.times import WhichTime, with_clock_times
+from smarthome.phrases.times import WhichTime, timing_of, with_clock_times
 from smarthome.phrases.words import Tags, check_grammar, readings
 
 T = TypeVar("T")
@@ -85,18 +85,20 @@ class Phrasebook:
 
     def _meaning(self, words: list[Sense], language: Language, request: Json, context: Context) -> Understood:
         scene, tags = self._scene(context, request), Tags(words)
-        if tags.any(*errands.SLOTS):
-            return Understood(language.code, (errands.errand_of(words, scene),))
-        if is_question(tags):
+        if is_question(tags) and not errands.is_errand(tags):
             question, ids = question_of(words, language.verb_last, scene)
             devices = [device.id for device in self._directory.in_order(ids)]
             return Understood(language.code, (Request("get_status", {"devices": devices}),), question)
-        if "query" in tags and "polite" not in tags:  # 「消す？」 offers, and does not ask
+        # 「消す？」 offers and 「消すね」 announces. Neither asks for anything.
+        announces = language.is_announcement(request["text"]) and not tags.any("remark", "routine_name", "scene")
+        if ("query" in tags or announces) and not tags.any("polite", "special"):
             raise Declined
-        commands = Commands(self._functions, context.now, request.get("times", ()))
-        clauses = clauses_of(with_clock_times(words), language.verb_last)
+        words, timing = with_clock_times(words), partial(timing_of, now=context.now, chosen=request.get("times", ()))
         try:
-            return Understood(language.code, commands.calls(clauses, scene))
+            if errands.is_errand(tags):
+                return Understood(language.code, (errands.errand_of(words, scene, timing(words)),))
+            clauses = clauses_of(words, language.verb_last)
+            return Understood(language.code, Commands(self._functions, timing).calls(clauses, scene))
         except WhichDevice as doubt:
             return ask_device(request, language, self._directory.in_order(doubt.candidates), doubt.by_room)
         except WhichTime as doubt:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cache, partial
 
 from devctl.devices import Device, Json
@@ -11,20 +10,20 @@ from devctl.notes import Refusal
 from devctl.targets import resolve
 from smarthome.phrases.clauses import Clause
 from smarthome.phrases.directory import Ids
+from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.orders import Order, order_of, usual_kind
 from smarthome.phrases.results import Declined, Request
-from smarthome.phrases.settings import POWER, settings_for
+from smarthome.phrases.settings import POWER, WARMTH, settings_for
 from smarthome.phrases.steps import Step, requests_for
-from smarthome.phrases.targets import Scene, Unable, devices_for
-from smarthome.phrases.times import timing_of
+from smarthome.phrases.targets import Scene, Unable, WhichDevice, devices_for
+from smarthome.phrases.times import Timing
 from smarthome.phrases.words import NOUNS, PLACES, THINGS, Tags, has
 
 
 @dataclass(frozen=True)
 class Commands:
     functions: Functions
-    now: datetime
-    times: Sequence[str]  # their answers to "which time?"
+    timing_of: Callable[[Sequence[Sense]], Timing | None]
 
     def calls(self, clauses: Sequence[Clause], scene: Scene) -> tuple[Request, ...]:
         kept = frozenset[str]()
@@ -35,7 +34,7 @@ class Commands:
             if order.action == "keep":
                 kept |= _kept(scene, Tags(clause.words), order)
                 continue
-            timing = timing_of(clause.words, self.now, self.times)
+            timing = self.timing_of(clause.words)
             steps = [replace(step, timing=timing) for step in self._steps(scene, clause, order)]
             done.append((clause, steps))
             scene = replace(scene, last=_targets(steps) & scene.directory.everything)
@@ -55,6 +54,8 @@ class Commands:
             tags = Tags([*clause.words, {"all": ""}])
         if "vacuum" in tags.all("kind") and not tags.any("name", "word"):
             tags = _for_the_vacuum(scene, clause, tags)
+        if kind == "curtain" and not tags.any(*THINGS) and scene.is_the_garage(tags):
+            kind = "garage"
         if nearby := scene.place(Tags(clause.nearby)):
             scene = replace(scene, here=nearby)
         meaning = cache(partial(settings_for, order))
@@ -62,7 +63,11 @@ class Commands:
             ids = devices_for(scene, tags, kind, self._ability(meaning))
         except Unable:  # the gate will say what these devices can do instead
             ids = devices_for(scene, tags, kind, lambda device: meaning(device.family) is not None)
+        if not tags.any(*NOUNS, "of", "about"):
+            ids = _without_guessing(scene, order, ids, self._ability(meaning))
         devices = scene.directory.in_order(scene.excepted(clause.exceptions, ids))
+        if any(_is_a_stretch(each, order, tags) for each in devices):
+            raise Declined
         steps = [Step(call[0], each.id, call[1]) for each in devices if (call := meaning(each.family))]
         opens_several = len(steps) > 1 and any(map(_opens_a_door, steps))
         if not steps or opens_several or ("both" in tags and len(steps) != 2):
@@ -112,17 +117,40 @@ def _check_complete(clause: Clause, order: Order, follows_on: bool) -> None:
     """Refuse fragments that only happen to be made of our words, such as "cool" or "the vacuum can clean"."""
     tags = Tags(clause.words)
     is_aimed = follows_on or has((word for word in clause.words if "vague" not in word), THINGS | {"of", "about"})
+    is_aimed = is_aimed or bool(order.station)
     is_bare_value = not order.action and not (order.station or order.button)
     faults = (
         "vague" in tags and not is_aimed,
         order.sign and not (is_aimed or tags.any("it", "amount", *PLACES) or (tags.all("degree") and "do" in tags)),
         is_bare_value and not tags.any(*NOUNS, "of", "it") and ("verb" not in tags or order.mode == "cool"),
-        order.action in ("open", "close", "unlock") and not tags.any(*THINGS, "room", "place") and not follows_on,
+        order.action in ("open", "close", "unlock")
+        and not (tags.any(*THINGS, "room", "place", "button") or follows_on),
         order.action == "play" and "about" in tags and "resumes" not in tags,  # "play a song" wants one chosen
         "modal" in tags and "passive" not in tags,
     )
     if any(faults):
         raise Declined
+
+
+def _without_guessing(scene: Scene, order: Order, ids: Ids, can: Callable[[Device], bool]) -> Ids:
+    """With no noun, "warmer" may be the last lamp or the room, and "turn it up" after the heating is not the TV."""
+    if order.sign and scene.last and ids != scene.last:
+        raise Declined
+    climate = scene.able(scene.directory.having("kind", "climate"), can)
+    if order.action in WARMTH and climate and ids.isdisjoint(climate):
+        either = ids | (climate & (scene.here or frozenset()) or climate)
+        if not either & scene.chosen:
+            raise WhichDevice(either, by_room=False)
+        return either & scene.chosen
+    return ids
+
+
+def _is_a_stretch(device: Device, order: Order, tags: Tags) -> bool:
+    """A lock cannot pull its door shut, and a TV is no way to start or stop "the music"."""
+    if device.family == "lock":
+        return order.action in ("close", "shut") and not tags.names_a_lock
+    starts_or_stops = order.action in POWER or (order.action == "play" and "resumes" not in tags)
+    return device.family in ("tv", "projector") and tags.all("kind") == {"music"} and starts_or_stops
 
 
 def _means_everything(tags: Tags) -> bool:

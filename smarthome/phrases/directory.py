@@ -74,7 +74,7 @@ class Directory:
             said = list(_traits_of(name))
             named = [value for slot, value in said if slot == "kind"]
             if not _ends_in_a_reading(device, name):
-                self._add_name("name", name, {device.id}, {"kind_too": named[-1]} if named else {})
+                self._add_name("name", name, {device.id}, _implied_by_name(device, named))
             self.described[device.id] = frozenset(said)
             traits |= _kinds_given(device, named) | (set(said) if len(said) == len(named) == 1 else set())
             traits |= {each for each in said if each[0] != "kind" and not (device.room and each in self._rooms)}
@@ -85,6 +85,7 @@ class Directory:
         for slot, names in (("station", device.options.stations), ("button", device.options.buttons)):
             for name in names:
                 self._own_words[key_of(name)][slot] = {slot: name}
+                self._index["kind", "remote"].add(device.id)
 
     def _labels_implied(self, device: Device) -> set[Trait]:
         """A room's plain light is its ceiling light, and the lock at the entrance is the front door."""
@@ -109,6 +110,8 @@ class Directory:
 def _senses(own: dict[str, Sense], known: Senses) -> Senses:
     """A name beats a word of the language, unless that word is a kind or a place: a "Fan" is still one of the fans."""
     extras = tuple(own[slot] for slot in ("routine_name", "station", "button") if slot in own)
+    if not known:  # a button called "Netflix" needs no device named with it, but one called "Up" does
+        extras = tuple({**each, "about": "remote"} if "button" in each else each for each in extras)
     namesake = {"name_too": own["name"]["name"]} if "name" in own else {}
     if "room" in own:
         return ({**own["room"], **namesake}, *extras)
@@ -117,6 +120,12 @@ def _senses(own: dict[str, Sense], known: Senses) -> Senses:
     if "name" in own:
         return (own["name"], *(each for each in known if has([each], ("do", "verb"))), *extras)
     return (*(known or ([own["word"]] if "word" in own else [])), *extras)
+
+
+def _implied_by_name(device: Device, named: list[str]) -> Sense:
+    if device.family == "scene":
+        return {"scene": ""}
+    return {"kind_too": named[-1]} if named else {}
 
 
 def _ends_in_a_reading(device: Device, name: str) -> bool:

@@ -26,6 +26,8 @@ class Language:
     says: Mapping[str, str]  # our own questions
     examples: Mapping[str, list[str]]  # function -> sentences, with {name} for a device
     saving: list[tuple[str, str]]  # what comes before and after the name of a new routine, longest first
+    not_names: tuple[str, ...]  # how a format starts, as in "save this as a PDF"
+    announcing: tuple[str, ...]  # the endings with which people say what they will do themselves
     rules: Mapping[str, str]
     words: Mapping[str, list[str]]  # tags -> templates
 
@@ -39,6 +41,9 @@ class Language:
                     if sense not in (known := entries.get(key, ())):
                         entries[key] = (*known, sense)
         return Lexicon(entries)
+
+    def is_announcement(self, text: str) -> bool:
+        return key_of(text).rstrip("。!;ー").endswith(self.announcing)
 
 
 def expand(template: str, rules: Mapping[str, str]) -> list[str]:
@@ -81,6 +86,8 @@ def load_language(folder: Path) -> Language:
         says=data["says"],
         examples=data["examples"],
         saving=sorted(edges, key=lambda pair: -len("".join(pair))),
+        not_names=tuple(data["saving"].get("unless", ())),
+        announcing=tuple(data.get("announcing", ())),
         rules=data["rules"],
         words=words,
     )
@@ -100,6 +107,11 @@ def nouns() -> Lexicon:
             if found := tuple(each for each in senses if not DESCRIBING.isdisjoint(each) and "do" not in each):
                 entries.setdefault(key, found)
     return Lexicon(entries)
+
+
+def is_plural(name: str) -> bool:
+    """A name such as "Hall Lights" takes a plural verb."""
+    return any("plural" in sense for sense in nouns().entries.get(key_of(name.rpartition(" ")[2]), ()))
 
 
 def language_of(text: str, default: str = "en") -> str:

@@ -14,7 +14,7 @@ Senses = tuple[Sense, ...]
 _PIECES = re.compile(r"[0-9]+(?:[.:][0-9]+)?|[a-zß-öø-ӿ]+|\S")
 # These only separate words: "T.V.", "A/C" and "what's" are "tv", "ac" and "whats".
 _SILENT = frozenset("'’‘\"“”`/_・「」『』()〜~‐")
-_NOUN_PHRASE = frozenset({"article", "kind", "name", "label", "word", "place", "room"})
+_NOUN_PHRASE = frozenset({"article", "all", "ask", "kind", "name", "label", "word", "place", "room"})
 _PAUSES = frozenset(".-")
 
 

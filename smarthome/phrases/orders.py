@@ -99,7 +99,7 @@ def _action(tags: Tags) -> str:
 def _implied(tags: Tags, degree: str) -> str:
     """The action of a clause that has no verb of its own for it."""
     kinds = tags.all("kind")
-    if "coffee" in kinds and "brew" in tags:
+    if "scene" in tags or ("coffee" in kinds and "brew" in tags):
         return "on"
     has_degrees = kinds == {"light"} or "of" in tags or not tags.any("kind", "about")  # "more music" is not "louder"
     if degree and has_degrees and not tags.any(*VALUES):

@@ -10,7 +10,7 @@ from smarthome.phrases.directory import Ids
 from smarthome.phrases.lexicon import Sense
 from smarthome.phrases.results import Declined, Form, Question
 from smarthome.phrases.targets import Scene
-from smarthome.phrases.words import NOUNS, PLACES, THINGS, TIME, VALUES, Tags
+from smarthome.phrases.words import NOUNS, PLACES, THINGS, TIME, VALUES, Tags, has
 
 # The state that a word asks after, as each reading would put it. The first reading that the devices have is used.
 STATES = {
@@ -39,17 +39,30 @@ def is_question(tags: Tags) -> bool:
 
 
 def question_of(words: Sequence[Sense], verb_last: bool, scene: Scene) -> tuple[Question, Ids]:
-    tags = Tags(words)
+    tags = Tags(map(_without_value, words))
     if tags.any("remark", "aside", "except", "degree", "amount", *TIME, *VALUES) or _commands(words):
         raise Declined
     if "vague" in tags and not tags.any(*THINGS, "of"):
         raise Declined
-    for about, wanted in _readings(tags, scene):
-        form = _form(tags, wanted)
+    for about, wanted in _readings(tags):
+        form = _form(tags, about, wanted, picks=verb_last and _state_comes_first(words))
         found = [_devices(scene, Tags(item), about, form) for item in items_of(words, verb_last)]
         if found and all(found):
             return Question(about, form, wanted), frozenset().union(*found)
     raise Declined
+
+
+def _without_value(word: Sense) -> Sense:
+    """Whether a lamp is red is answered with its colour, and whether the heating is on with the mode too."""
+    if "color" in word:
+        return {"of": "color"}
+    return {slot: value for slot, value in word.items() if slot != "mode"} if "kind" in word else word
+
+
+def _state_comes_first(words: Sequence[Sense]) -> bool:
+    """「ついてる電気」 picks out some of the lights, while 「電気ついてる」 asks about them all."""
+    order = ["do" in word for word in words if has([word], THINGS | {"do", "generic"})]
+    return order[:1] == [True] and not all(order)
 
 
 def _commands(words: Sequence[Sense]) -> bool:
@@ -61,7 +74,7 @@ def _commands(words: Sequence[Sense]) -> bool:
     )
 
 
-def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
+def _readings(tags: Tags) -> list[tuple[str, str]]:
     if len(either := tags.all("do")) == 2:  # "on or off?"
         first, second = (STATES.get(each, {}) for each in sorted(either))
         return [(about, "") for about in first if about in second]
@@ -70,40 +83,41 @@ def _readings(tags: Tags, scene: Scene) -> list[tuple[str, str]]:
         return [] if state else [("humidity", "")]  # the answer gives the temperature with it
     if tags.one("of") in ("motion", "leak"):
         return [(of, "detected")] if state in ("", "detected") else []
+    if (of, state) == ("battery", "low"):
+        return [(of, state)]
     if of:
         if state and not (state == "open" and of == "position"):
             return []
         return [("target_temperature" if of == "temperature" and "set" in tags.all("state") else of, "")]
     if not state:
-        return [("", "")] if tags.any(*THINGS) or "here" in tags else []
-    if state in ("open", "close") and _means_the_lock(tags, scene):
+        asks_after_room = tags.any("place", "room") and "value" in tags.all("ask")
+        return [("", "")] if tags.any(*THINGS, "here") or asks_after_room else []
+    if state in ("open", "close") and tags.names_a_lock:  # an open lock is unlocked, while an open door is ajar
         state = "unlock" if state == "open" else "lock"
     return list(STATES.get(state, {}).items())
 
 
-def _means_the_lock(tags: Tags, scene: Scene) -> bool:
-    """An open lock is unlocked, while an open door is ajar."""
-    named = scene.directory.having("name", tags.one("name"))
-    return "lock" in tags.all("kind") or any(("kind", "lock") in scene.directory.described[each] for each in named)
-
-
-def _form(tags: Tags, wanted: str) -> Form:
+def _form(tags: Tags, about: str, wanted: str, picks: bool) -> Form:
     asked = tags.all("ask")
     counted = next((form for form in ("how_many", "any", "which") if form in asked), "")
     if not wanted:
         if counted in ("how_many", "any"):
             raise Declined
         return "value"
-    if not counted and not tags.any(*NOUNS, "it") and "value" in asked:  # "What's on?"
+    if "amount" in asked and about == "position":  # 「どれくらい開いてる」
+        return "value"
+    if asked & {"number", "amount"}:  # 「いくつついてる」
+        return "how_many"
+    if not counted and (picks or ("value" in asked and not tags.any(*NOUNS, "it"))):  # "What's on?"
         return "which"
     return cast(Form, counted or ("all" if "all" in tags else "yes_no"))
 
 
 def _reports(device: Device, about: str) -> bool:
+    if not about:
+        return any(_reports(device, each) for each in kinds.READINGS)
     signs = kinds.READINGS.get(about, ())
-    return (
-        device.family in signs or any(sign in device.type for sign in signs) or not (about or device.family == "scene")
-    )
+    return device.family in signs or any(sign in device.type for sign in signs)
 
 
 def _devices(scene: Scene, tags: Tags, about: str, form: Form) -> Ids:
@@ -117,7 +131,7 @@ def _devices(scene: Scene, tags: Tags, about: str, form: Form) -> Ids:
     if not tags.any(*NOUNS) and form in ("value", "yes_no"):
         if last := scene.last & found:
             return last
-        if about not in ("temperature", "humidity", "co2", "leak", "motion", "channel"):
+        if about not in ("temperature", "humidity", "co2", "leak", "motion", "channel", "battery"):
             return found if len(found) == 1 else frozenset()
     if tags.any(*PLACES, "all") or form not in ("value", "yes_no"):
         return found

@@ -7,6 +7,7 @@ from typing import Literal
 from devctl.devices import Json, State
 
 Form = Literal["value", "yes_no", "any", "all", "which", "how_many"]
+LOW_BATTERY = 20  # percent
 
 
 class Declined(Exception):
@@ -33,7 +34,7 @@ class Question:
 
     about: str = ""  # a key of `State`, or "" for how the device is in general
     form: Form = "value"
-    # on | off, open | closed, locked | unlocked, an activity, or "detected" for motion and leaks
+    # on | off, open | closed, locked | unlocked, an activity, "detected" for motion and leaks, "low" for a battery
     wanted: str = ""
 
     def holds(self, state: State) -> bool | None:
@@ -45,6 +46,8 @@ class Question:
             return None
         if self.about == "position":
             value = "open" if value > 0 else "closed"
+        if self.about == "battery":
+            value = "low" if value <= LOW_BATTERY else "enough"
         if self.about == "lock" and value not in ("locked", "unlocked"):
             return False if self.wanted == "locked" else None
         if (self.wanted, value) == ("docked", "charging"):

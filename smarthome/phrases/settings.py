@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from devctl.devices import Json
 from smarthome.phrases.orders import MEDIA_ACTIONS, Order
@@ -16,6 +17,8 @@ VOLUME_PRESSES = {"little": 1, "": 2, "lot": 5}
 DEGREES_STEP = {"little": 1, "": 1, "lot": 3}
 AIRCON_FAN = {"max": "high", "high": "high", "half": "medium", "low": "low", "min": "low"}
 WARMTH = {"warmer": 1, "cooler": -1}
+AIR_LEVEL = {"max": 3, "high": 3, "half": 2, "low": 1, "min": 1}
+SUCTION = {"max": "max", "high": "strong", "half": "standard", "low": "quiet", "min": "quiet"}
 MOST_PRESSES = 10
 PERCENT_PER_PRESS = 5
 
@@ -38,6 +41,11 @@ def _whole(number: float | None, low: int, high: int) -> int:
 def _power(order: Order) -> Json:
     _require(order.action in POWER)
     return {"power": POWER[order.action]}
+
+
+def _mode(order: Order, *modes: str) -> Json:
+    _require(order.mode in ("", *modes))
+    return {"mode": order.mode} if order.mode else {}
 
 
 def _besides_power(order: Order, settings: Json) -> Json:
@@ -131,7 +139,7 @@ def _choice(actions: dict[str, str]) -> Callable[[Order], Json]:
     return choose
 
 
-def _climate(order: Order) -> Json:
+def _climate(order: Order, modes: Collection[str] = ("auto", "cool", "dry", "fan", "heat")) -> Json:
     _only(order, ("temperature", "target_temperature", "mode", "speed"), ("number", "mode", "level"))
     if POWER.get(order.action) == "off":
         _require(order.values <= {"mode"} and "speed" not in order.of)
@@ -141,7 +149,7 @@ def _climate(order: Order) -> Json:
         _require(order.values <= {"level"} if level else order.values == {"mode"} and order.mode == "auto")
         return _besides_power(order, {"fan": AIRCON_FAN.get(level, "auto")})
     _require(not order.level and order.unit in ("", "degrees"))
-    settings: Json = {"mode": order.mode} if order.mode else {}
+    settings = _mode(order, *modes)
     if order.number is not None and not order.by:
         settings["temperature"] = _whole(order.number, 16, 30)
     elif sign := WARMTH.get(order.action) or order.sign:
@@ -152,24 +160,27 @@ def _climate(order: Order) -> Json:
 
 
 def _thermostat(order: Order) -> Json:
-    settings = _climate(order)
+    settings = _climate(order, ("heat", "eco", "comfort", "manual"))
     return {name: value for name, value in settings.items() if value != "heat"} or {"power": "on"}
 
 
 def _fan(order: Order) -> Json:
-    _only(order, ("speed",), ("number", "level", "swing"))
+    _only(order, ("speed", "mode"), ("number", "level", "swing", "mode"))
     if order.swing:
         _require(order.values == {"swing"} and POWER.get(order.action, "on") == "on" and not order.sign)
         return {"swing": True}
     _require(order.action not in WARMTH)
-    return _besides_power(order, _percentage(order, "speed"))
+    return _besides_power(order, _mode(order, "normal", "natural", "sleep", "baby") | _percentage(order, "speed"))
 
 
-def _air(order: Order) -> Json:
-    _only(order, ("humidity", "mode"), ("number", "mode"))
+def _air(order: Order, modes: Collection[str]) -> Json:
+    _only(order, ("humidity", "mode", "speed"), ("number", "mode", "level"))
     _require(not order.sign and order.action not in WARMTH)
-    settings: Json = {"mode": order.mode} if order.mode else {}
-    if order.number is not None:
+    settings = _mode(order, *modes)
+    if order.level:
+        _require(order.number is None and "humidity" not in order.of)
+        settings["level"] = AIR_LEVEL[order.level]
+    elif order.number is not None:
         is_humidity = order.unit == "percent" or "humidity" in order.of
         settings |= {"humidity": _whole(order.number, 1, 100)} if is_humidity else {"level": _whole(order.number, 1, 3)}
     return _besides_power(order, settings)
@@ -210,10 +221,22 @@ _lock = _choice(
     dict.fromkeys(("lock", "engage", "close", "shut"), "lock") | dict.fromkeys(("unlock", "release", "open"), "unlock")
 )
 _garage = _choice({"open": "open", "close": "close", "shut": "close"})
-_vacuum = _choice(
+_vacuum_action = _choice(
     {action: "start" if power == "on" else "stop" for action, power in POWER.items()}
     | {"play": "start", "pause": "stop", "dock": "dock", "return": "dock"}
 )
+
+
+def _vacuum(order: Order) -> Json:
+    _only(order, ("mode",), ("level", "mode"))
+    _require(order.mode in ("", "mop", "quiet") and not (order.level and order.mode == "quiet"))
+    suction = "quiet" if order.mode == "quiet" else SUCTION.get(order.level)
+    settings: Json = ({"suction": suction} if suction else {}) | ({"mop": True} if order.mode == "mop" else {})
+    if settings and not order.action:
+        return settings
+    action = _vacuum_action(Order(order.action))
+    return action | settings if action["action"] == "start" else action
+
 
 MEANINGS: dict[str, tuple[str, Callable[[Order], Json]]] = {
     "light": ("control_light", _light),
@@ -226,8 +249,8 @@ MEANINGS: dict[str, tuple[str, Callable[[Order], Json]]] = {
     "aircon": ("control_aircon", _climate),
     "thermostat": ("control_thermostat", _thermostat),
     "fan": ("control_fan", _fan),
-    "humidifier": ("control_humidifier", _air),
-    "purifier": ("control_purifier", _air),
+    "humidifier": ("control_humidifier", partial(_air, modes=("auto", "sleep", "dry"))),
+    "purifier": ("control_purifier", partial(_air, modes=("auto", "sleep", "pet", "manual"))),
     "vacuum": ("control_vacuum", _vacuum),
 }
 
@@ -235,7 +258,7 @@ MEANINGS: dict[str, tuple[str, Callable[[Order], Json]]] = {
 def settings_for(order: Order, family: str) -> tuple[str, Json] | None:
     """The function to call and its settings, or None if the order means nothing to this family."""
     if order.button:
-        fits = order.values == {"button"} and order.action in ("", "press", "on", "start")
+        fits = order.values == {"button"} and order.action in ("", "press", "on", "start", "open")
         return ("press_button", {"button": order.button}) if fits else None
     if family == "scene":
         return ("run_scene", {}) if order.action in ("on", "start", "play") and not order.values else None

@@ -34,9 +34,9 @@ def requests_for(steps: Sequence[Step], functions: Functions) -> tuple[Request, 
             requests += calls
         elif timing.lasts:
             endings = [_ending(call) for call in calls]
-            requests += [*calls, _timer(endings, {"in_seconds": timing.lasts, "ending": True})]
+            requests += [*calls, timer_for(endings, {"in_seconds": timing.lasts, "ending": True})]
         else:
-            requests.append(_timer(calls, timing.start))
+            requests.append(timer_for(calls, timing.start))
     return tuple(requests)
 
 
@@ -81,5 +81,5 @@ def _ending(call: Request) -> Request:
     return Request(call.function, {"devices": call.arguments["devices"], name: value})
 
 
-def _timer(calls: Sequence[Request], when: Json) -> Request:
+def timer_for(calls: Sequence[Request], when: Json) -> Request:
     return Request("set_timer", {"calls": [{"function": c.function, "arguments": c.arguments} for c in calls], **when})

@@ -38,6 +38,11 @@ class Scene:
             return self.directory.everything
         return self.here if "here" in tags else None
 
+    def is_the_garage(self, tags: Tags) -> bool:
+        """To open the garage is to open its door."""
+        place = self.place(tags) or frozenset()
+        return place == self.directory.having("place", "garage") and bool(place & self._of_kind("garage"))
+
     def matching(self, tags: Tags, usual_kind: str = "", partly: bool = False) -> list[Ids]:
         """The devices that fit the description, and then those that fit it loosely ("lamp" for any light)."""
         found = self.place(tags)

@@ -49,7 +49,7 @@ def timing_of(words: Sequence[Sense], now: datetime, chosen: Sequence[str]) -> T
     is_clocked = tags.any("clock", "sun", "half_day", "day", "days")
     if len(delays) + len(lengths) != len(spans) or len(lengths) > 1 or len(delays) + is_clocked > 1:
         raise Declined
-    if ("later" in tags and not delays) or (lengths and (delays or is_clocked)):
+    if ("later" in tags and not (delays or is_clocked)) or (lengths and (delays or is_clocked)):
         raise Declined
     if is_clocked:
         return Timing(_appointment(tags, now, chosen))

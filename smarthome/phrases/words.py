@@ -44,6 +44,11 @@ class Tags:
     def all(self, slot: str) -> set[str]:
         return set(self._values.get(slot, ()))
 
+    @property
+    def names_a_lock(self) -> bool:
+        """The lock itself is spoken of, and not its door. 「玄関の鍵」 does so even as a name."""
+        return "lock" in self.all("kind") | self.all("kind_too")
+
     def one(self, slot: str) -> str:
         """The value of a slot, or "" if it has none. Two values contradict each other."""
         values = self._values.get(slot, {""})

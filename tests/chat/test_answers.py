@@ -24,7 +24,9 @@ UNREAD = Step("get_status", "failed", "Attic", "Attic")
         ("any", [PORCH], "No. Porch is off."),
         ("all", [DESK, PORCH], "No. Porch is off."),
         ("which", [DESK, PORCH], "Desk is on."),
-        ("which", [PORCH], "Not any of them."),
+        ("which", [PORCH], "Porch is off."),
+        ("which", [PORCH, read("Shed", power="off")], "Not any of them. Porch and Shed are off."),
+        ("yes_no", [read("Hall Lights", power="on")], "Yes. Hall Lights are on."),
         ("how_many", [DESK, HALL, PORCH], "2 of 3. Desk and Hall are on."),
     ],
 )
@@ -44,6 +46,23 @@ def test_each_form_of_question_gets_its_own_answer(form, steps, expected):
 )
 def test_there_is_no_yes_or_no_without_a_fresh_reading(form, steps, expected):
     assert answer(Question("power", form, "on"), steps) == expected
+
+
+@pytest.mark.parametrize(
+    ("about", "wanted", "lock", "door", "expected"),
+    [
+        ("lock", "locked", "locked", "closed", "Yes. Door is locked and closed."),
+        ("door", "open", "locked", "closed", "No. Door is locked and closed."),
+        ("lock", "locked", "unlocked", "closed", "No. Door is closed, but unlocked."),
+        ("door", "closed", "unlocked", "closed", "Door is closed, but unlocked."),
+        ("door", "open", "unlocked", "closed", "Door is closed, but unlocked."),
+        ("door", "open", "unlocked", "open", "Yes. Door is unlocked and open."),
+        ("lock", "locked", "locked", "open", "Door is locked, but not closed."),
+        ("door", "closed", "jammed", "closed", "Door: jammed, door closed."),
+    ],
+)
+def test_a_lock_is_told_with_its_door_and_reassures_only_if_both_are_secure(about, wanted, lock, door, expected):
+    assert answer(Question(about, "yes_no", wanted), [read("Door", lock=lock, door=door)]) == expected
 
 
 def test_a_jammed_lock_is_not_locked():

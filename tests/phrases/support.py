@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from devctl.devices import Device, Options
 from devctl.functions import BUILT_IN, load_functions
-from devctl.switchbot.catalog import family_of
+from devctl.switchbot.catalog import find_model
 from devctl.targets import Home
 from smarthome.phrases import Context, Phrasebook
 
@@ -14,7 +14,7 @@ REMOTES = ("TV", "Speaker", "Air Conditioner")
 
 
 def device(id, name, type, room="", **more):
-    return Device(id, name, type, family_of(type, type in REMOTES), type in REMOTES, room, **more)
+    return Device(id, name, type, find_model(type, type in REMOTES).family, type in REMOTES, room, **more)
 
 
 DEVICES = (

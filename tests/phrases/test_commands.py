@@ -1,6 +1,7 @@
 import pytest
 
 from devctl.devices import Options
+from smarthome.phrases import Request
 from tests.phrases.support import book_of, device, does, hear, table
 
 TARGETS = """
@@ -40,6 +41,9 @@ SETTINGS = """
     skip this tune | 曲を飛ばして -> speaker: action=next
     hoover the hall | get dusty going please | 床をきれいにして -> vacuum: action=start
     stop dusty and send it home | 掃除機を充電台に戻して -> vacuum: action=dock
+    i want to watch the telly | テレビが観たいな -> tv: power=on
+    fan to sleep mode | 扇風機を睡眠モードに -> fan: mode=sleep
+    set dusty to max -> vacuum: suction=max
     lock up | bolt the front door | 戸締まりして | 鍵しめて -> door: action=lock
     open the front door | 玄関の鍵をあけて -> door: action=unlock
 """
@@ -67,6 +71,10 @@ NEVER = """
     cool | red | more | go home | that's cool | 赤 | 家に帰る | 明るい | ロック | お風呂入れて
     more music | add this song | connect the sonos | 充電器の電源を入れて | もっと音楽を
     i want a coffee machine | コーヒーメーカーがほしい | play a song | switch it off | both lights off
+    close the front door | ドアを閉めて | i need a mop | watch the kitchen | eco mode
+    thanks for closing the curtains | let me open the curtains | the vacuum started
+    テレビ切るね | カーテン閉めるよ。 | 鍵かけとくね | カーテンが開く
+    clear my schedule | 予約をキャンセルして | save this as a pdf | undo in ten minutes | movie time for an hour
     leave the lights alone and switch everything off | switch off the tv and order a pizza
 """
 
@@ -124,8 +132,48 @@ def test_a_name_cannot_take_over_a_number_or_a_negation():
 def test_scenes_and_learned_buttons_are_called_by_name():
     remote = device("tv", "TV", "TV", options=Options(buttons={"Netflix": ["NF"]}))
     book = book_of(remote, device("party", "Party", "Scene"))
-    assert hear("start party", book=book).calls[0].function == "run_scene"
-    assert does("press netflix on the tv", book=book) == "tv: button=Netflix"
+    for text in ("party", "run the party scene", "Partyにして"):
+        assert hear(text, book=book).calls == (Request("run_scene", {"devices": ["party"]}),)
+    assert does("stop the party", book=book) == does("is it party?", book=book) == ""
+    assert does("press netflix on the tv", book=book) == does("open netflix", book=book) == "tv: button=Netflix"
+
+
+def test_a_tv_does_not_stand_in_for_music_except_to_adjust_what_is_playing():
+    book = book_of(device("tv", "TV", "TV"))
+    assert {does(text, book=book) for text in ("play some music", "stop the music", "音楽かけて")} == {""}
+    assert does("turn the music down", book=book) == "tv: volume_step=-2"
+
+
+def test_warmer_after_a_lamp_may_be_the_lamp_or_the_room():
+    asked = hear("make it warmer", last_devices=("desk",))
+    assert asked.ask == "Which one: Air Conditioner or Desk Lamp?"
+    after = {"last_devices": ("desk",), "pending": asked.pending}
+    assert does("the lamp", **after) == "desk: color_temperature_step=-1000"
+    assert does("the ac", **after) == "ac: temperature_step=1"
+
+
+def test_up_after_the_air_conditioner_is_not_the_volume():
+    assert does("turn it up", last_devices=("ac",)) == does("少し下げて", last_devices=("ac",)) == ""
+
+
+@pytest.mark.parametrize(("text", "outcome"), table("""
+    humidifier on high | 加湿器を強にして -> mist: level=3
+    加湿して -> mist: power=on
+    purifier to pet mode -> air: mode=pet
+    humidifier to pet mode ->
+    radiator to eco -> radiator: mode=eco
+    mop the floor | 水拭きして -> robot: action=start mop=True
+    close the garage | 車庫を閉めて -> garage: action=close
+"""))  # fmt: skip
+def test_each_family_has_its_own_modes_and_levels(text, outcome):
+    book = book_of(
+        device("mist", "Humidifier", "Humidifier2"),
+        device("air", "Purifier", "Air Purifier VOC"),
+        device("radiator", "Radiator", "Smart Radiator Thermostat"),
+        device("robot", "Robot", "Robot Vacuum Cleaner S10"),
+        device("garage", "Big Door", "Garage Door Opener", "Garage"),
+    )
+    assert does(text, book=book) == outcome
 
 
 def test_doors_lock_together_but_open_one_at_a_time():

@@ -12,7 +12,8 @@ DEMO = book_of(
     *(
         device(name, name, type, room, floor="Upstairs" if room in UPSTAIRS else "Downstairs", aliases=tuple(aliases))
         for name, type, room, aliases, _ in DEVICES
-    )
+    ),
+    device("scene", "Movie Night", "Scene", aliases=("映画モード",)),
 )
 OUTCOMES = {
     "Devices": "calls",

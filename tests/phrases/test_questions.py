@@ -19,6 +19,17 @@ QUESTIONS = """
     how much battery does dusty have | 掃除機の電池残量を教えて -> vacuum: battery value
     is the tv on or off | テレビはついてる？消えてる？ -> tv: power value
     is dusty charging -> vacuum: activity yes_no charging
+    玄関の鍵は閉まってる？ | 鍵を閉めたか教えて | did i lock up | 施錠したよね -> door: lock yes_no locked
+    isn't the door locked? | 鍵かかってない？ -> door: lock which locked
+    did i switch the hall light off | 廊下の電気を切ったかどうか確認して -> hall: power yes_no off
+    which lamps aren't off | ついてるランプを教えて | つけっぱのランプは？ -> desk floor: power which on
+    ランプはいくつついてる？ | ついてるランプの数は -> desk floor: power how_many on
+    カーテンはどれくらい開いてる？ -> curtains: position value open
+    is any door or window open -> door window: door any open
+    is the heating on | 暖房入ってる？ -> ac: power yes_no on
+    is the desk lamp red -> desk: color value
+    which batteries are low | 電池が少ないのはどれ -> curtains vacuum meter door window fan: battery which low
+    how is the study | 書斎の様子は？ -> desk floor window:  value
     how is the fan doing | 扇風機の状態は -> fan:  value
 """
 
@@ -48,6 +59,8 @@ def test_other_questions_are_left_to_a_model(text):
         ("lock", "locked", {"lock": "jammed"}, False),
         ("lock", "unlocked", {"lock": "jammed"}, None),
         ("activity", "docked", {"activity": "charging"}, True),
+        ("battery", "low", {"battery": 20}, True),
+        ("battery", "low", {"battery": 21}, False),
         ("leak", "detected", {"leak": False}, False),
     ],
 )

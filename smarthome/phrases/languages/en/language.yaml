@@ -24,11 +24,13 @@ saving:
   before: ["save that as ", "save this as ", "save it as ", "save as ", "please save that as ", "remember that as ",
     "remember this as ", "save that as a routine called ", "save this as a routine called "]
   after: ["", " please"]
+  unless: ["a ", "an "]
 
 rules:
   comma: ","
   turn: turn|put|flip|flick|click
   it_is: it's|it is|it's getting|it is getting|it feels|it seems
   i_am: i'm|i am|we're|we are|i feel|i'm feeling|i am feeling|i'm getting
+  somebody: i|we|you|someone|anyone|somebody|anybody
   very: very|really|so|quite|pretty|rather|a bit|a little|a little bit|kind of|kinda|way|far|much
   want: (i|we) [really|just] (want|need|would like|would love|would prefer|prefer|wish|could use|wanna)|(i'd|we'd) (like|love|prefer)

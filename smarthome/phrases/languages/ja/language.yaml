@@ -24,6 +24,9 @@ saving:
   after: [として保存, として保存して, として保存してください, として登録, として登録して, として登録してください,
     という名前で保存, という名前で保存して, という名前で保存してください, という名前で登録して]
 
+# 「消すね」 says what the speaker is about to do.
+announcing: [るね, すね, くね, るよ, すよ, くよ, るわ, すわ, くわ, るぞ, すぞ]
+
 rules:
   comma: ","
   # The endings that make a request, for each class of verb. Past and negative endings are left out on purpose.
@@ -35,6 +38,8 @@ rules:
   suru: する|して[な|から]|しよう|しろ|せよ|し<wish>|しといて|しとく|しちゃって|させ(る|て|たい|よう|ろ|といて)
   # After a て form, these describe a state.
   iru: いる|る|います|ます|ある|あります|おります
+  # After a verb's past stem, these ask whether it was done.
+  done: た(っけ|かな|か|かどうか|よね|の?|?)
   because: から|ので|んで|ため
   is: です|だ|な|ですね|ね|よ|なあ|なぁ|んだけど|んですが|けど|ですが|<because>|です<because>
   too: すぎ|過ぎ

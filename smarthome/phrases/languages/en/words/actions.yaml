@@ -24,12 +24,14 @@ verb do=on opens: switch on, power (on|up)
 verb do=off opens: switch (off|of), power (off|down)
 verb do=on about=light opens: light up, light (the|my)
 verb do=on about=light: illuminate
+verb do=on about=tv vague: watch
 do=on about=light state: lit
 do=on state: active, running, working, going, activated
 do=off state: stopped, inactive, deactivated
 verb do=start: start, begin, run, launch, initiate, commence, operate, use, starting, kick off, get (going|started)
 verb do=start about=vacuum vague: send out, deploy, release
-do=start: started, to work, do (your|its) (job|work|thing), [to] start
+do=start adjective: started
+do=start: to work, do (your|its) (job|work|thing), [to] start
 verb do=stop: stop, halt, end, quit, cease, finish, abort, stopping
 verb do=open: open [up], opening, draw back, pull (back|open), roll up
 verb do=close: close [down], closing, pull (shut|closed), roll down
@@ -41,7 +43,7 @@ do=close: closed, shut
 verb do=lock: lock [up], locking
 verb do=lock vague: secure, bolt
 verb do=unlock: unlock, unlocking, unbolt
-do=lock state: locked, secured, secure
+do=lock state: locked [up], secured, secure
 do=unlock state: unlocked
 verb do=press: press, push, tap
 verb do=keep: leave, keep
@@ -163,6 +165,17 @@ verb mode=cool: cool
 verb mode=heat: heat
 mode=cool kind=aircon: cooling
 mode=heat kind=climate: heat, heating
-mode=dry: dry, dehumidify, dehumidifying
+mode=dry vague: dry
+mode=dry: dry mode, dehumidify, dehumidifying
+mode=sleep vague: "[to] (sleep|night) mode"
+mode=natural vague: natural [wind|breeze|mode]
+mode=normal vague: normal mode
+mode=baby vague: baby mode
+mode=pet vague: pet mode
+mode=manual vague: manual [mode]
+mode=eco vague: eco [mode]
+mode=comfort vague: comfort [mode]
+mode=quiet vague: quiet mode
+verb mode=mop kind=vacuum do=start: mop (the|my|our|up), start mopping
 mode=fan vague: fan [only] mode, to fan [only]
 swing: swing, oscillate, oscillation, oscillating

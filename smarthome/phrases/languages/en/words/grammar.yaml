@@ -19,7 +19,7 @@ polite passive: (should|must|need to|needs to|has to|have to) be
 polite get: >-
   would be (nice|great|good|lovely),
   <want> [to|to have|to get], (can|could|may) (i|we) [please] (have|get), (give|get|bring|fetch) (me|us), give, need,
-  want, let there be, serve [me|us], i could really use, <want> to see, i'm in the mood for, i (fancy|feel like), time for, <it_is> time for
+  want, let (me|us) have, let there be, serve [me|us], i could really use, <want> to see, i'm in the mood for, i (fancy|feel like), time for, <it_is> time for
 ensure verb: (make sure|ensure|be sure|see to it) [that|to]
 article: the, my, our, your, this, that, a, an, some, its, their, (these|those)
 it: it, that, this, (that|this) one
@@ -50,9 +50,9 @@ join=pause query: "?"
 except: except [for], but not, apart from, other than, excluding, but
 
 is: is, are, (has|have) been, (is|are) (it|there), 're, that's, (that|which) (is|are), <it_is>
-is ask=yes_no: (did|have) (i|we|you|someone|anyone|somebody) (leave|left), do (i|we) have
-is ask=yes_no do=lock: (did|have) (i|we) lock[ed]
-is ask=yes_no do=close: (did|have) (i|we) close[d]
+is ask=yes_no: (did|have|has) <somebody> (leave|left|turn[ed]|switch[ed]), do (i|we) have, are we, or not
+is ask=yes_no do=lock: (did|have|has) <somebody> (lock[ed]|remember[ed] to lock) [up]
+is ask=yes_no do=close: (did|have|has) <somebody> (close[d]|shut)
 ask=value: >-
   (tell|show) (me|us) [about|if|whether], give me the (status|state), check [on|if|whether|that], (do you|let me|<want> to) know [if|whether],
   report, (see|find out) (if|whether), status, state, reading, what about
@@ -62,11 +62,22 @@ ask=any: any [of]
 is ask=any: (is|are) [there] some
 is ask=value: how (high|low|much) is
 is do=unlock: (is|are) not locked, (isn't|aren't) locked
+is do=on: (is|are) not off, (isn't|aren't) off
+is do=off: (is|are) not on, (isn't|aren't) on
 is do=open: (is|are) not (closed|shut), (isn't|aren't) (closed|shut)
 ask=any kind=everything: anything, something
 ask=how_many: how many [of], count, [the] number of
 ask=value of=temperature: how (hot|warm|cold|cool|chilly), how many degrees
-is ask=value of=temperature: is it (hot|warm|cold|cool|chilly)
+is ask=value of=temperature: is it [too|very] (hot|warm|cold|cool|chilly), how (hot|cold) does it feel
+is of=temperature: in (celsius|centigrade|degrees)
+is of=humidity: "[too|very] (humid|damp|muggy)"
+is of=battery: "[fully] charged"
+is of=battery state=low: >-
+  [a] (low|flat|dead) batter(y|ies), batter(y|ies) [is|are] [running|getting] (low|flat|dead), low on (battery|charge),
+  need[s] [a] (new batter(y|ies)|charging)
+is ask=value of=co2: air quality, co2 [level] (high|ok|okay)
+is of=motion: (anyone|anybody|someone|somebody) moving
+is kind=vacuum: (vacuum|vacuuming|cleaning|roomba) (done|finished)
 ask=value of=humidity: how (humid|damp|dry)
 ask=value of=brightness: how (bright|dim)
 ask=value of=position: how (far|wide|much) open, how open
@@ -82,10 +93,13 @@ reply=no: "no, nope, nah, cancel [that|it], don't, do not, never mind, no thanks
 special=undo: undo [that|it|this|the last (one|thing|command|change)], (put|change|set) (it|that|them) back, revert [that|it]
 special=list_timers: >-
   (list|show [me]|check|what are) [all] [the|my] (timers|schedules), (what|which) timers (are [set|there|running]|do (i|we) have),
-  [are there|do (i|we) have] any timers [set|running], what's scheduled, what is scheduled, [my] timers
+  [are there|do (i|we) have] any timers [set|running], what's scheduled, what is scheduled, [my] timers,
+  how (long|much time) [is] left on (the|my) timer
 do=cancel verb: cancel, delete, remove, clear
-timer: timer, schedule
-timer plural: timers, schedules
+timer: timer
+timer plural: timers
+timer vague: schedule[s]
+later: set [up] a timer to
 routine: routine, scene
 
 # Remarks that explain a request. One with a wish is a request by itself.
@@ -123,9 +137,14 @@ aside: (i|we) (can't|cannot) (read|sleep), my eyes hurt, (i|we) have (guests|com
 remark wish=less of=brightness: (is|are) (very|so|really) bright, <it_is> too much bright
 
 # Words that only a question has.
-is: or, been, drawing, consuming
-is ask=which: where are
+is: been, drawing, consuming
+is join=and: or
+is ask=which: where are, (isn't|aren't) (the|my|our)
 is do=on: plugged in
+is do=close: drawn
+is do=lock: (closed|shut) and locked, locked and (closed|shut), engaged, bolted
 
 # Unknown words stop a sentence anyway. These are listed so that no device's name can make them known.
 refuse: not, never, if, when, unless, before, while, without, remind, why, was, were, did
+# Thanks for what is done, and what people mean to do themselves.
+refuse: (thanks|thank you|cheers|sorry) for, let me

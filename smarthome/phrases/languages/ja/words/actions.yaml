@@ -13,6 +13,10 @@ do=on: on, [ターン]オン, 起動, 動作, 作動, 稼働, 稼動, 始動, �
 do=off: なし, [ターン]オフ, off, 無効[化], 非アクティブ[化], シャットダウン, シャットオフ, 切断, 遮断
 do=off about=light: 消灯, 真っ暗
 verb do=on: (つけ|点け|付け|着け|立ち上げ)<ru>, (灯|とも|点)<su>
+verb do=on about=tv vague: (見|観)(たい|よう)[な]
+verb do=on kind=tv: テレビ[を](見|観)せて
+do=off later: (オフ|切|スリープ)タイマー
+kind=humidifier usual=on: 加湿
 verb do=on brew: (入れ|いれ)<ru>
 verb do=off: (消|け)<su>, (切|き)<u>, お(消し|切り)(ください|下さい), (いら|要ら)ない, (いり|要り)ません, 不要, 必要(ない|ありません)
 do=on state: ついて, 点いて, 付いて, 入って, はいって, 動いて, うごいて, 回って, つけっぱなし, 点けっぱなし
@@ -27,7 +31,7 @@ do=close: クローズ
 verb do=open: (開け|あけ)<ru>, (開|ひら)<ku>
 verb do=close: (閉め|しめ|閉じ|とじ|締め)<ru>
 do=open state: あいて, 開けっ(ぱなし|放し), 空いて
-do=close state: 閉まって, しまって
+do=close state: 閉まって, 締まって, しまって
 verb draw: 引<ku>
 do=lock: 施錠, 戸締[ま]り, をロック
 do=lock vague: ロック
@@ -111,7 +115,7 @@ of=position: 位置, 開度, 開き具合
 of=channel: チャンネル, チャン, ch
 of=mode: モード
 of=humidity: 湿度, しつど, 湿気
-of=battery: (電池|バッテリー|バッテリ|充電)[の]残量, 電池, 充電, バッテリー, 残量
+of=battery: (電池|バッテリー|バッテリ|充電)[の]残量, 電池, 充電, バッテリー, 残量, 充電(量|率)
 of=co2: co2[濃度], 二酸化炭素[濃度]
 of=watts: 消費電力, 電力
 of=motion: 動き, 人感
@@ -155,4 +159,13 @@ mode=cool kind=aircon: 冷房, れいぼう
 mode=heat kind=climate: 暖房, だんぼう
 mode=dry kind=aircon: 除湿, ドライ
 mode=fan kind=aircon: 送風
+mode=sleep vague: (おやすみ|お休み|睡眠|スリープ)(モード|運転)
+mode=natural vague: 自然風, リズム風, ナチュラル
+mode=normal vague: (通常|ノーマル)(モード|運転)
+mode=baby vague: (赤ちゃん|ベビー)モード
+mode=pet vague: ペットモード
+mode=manual vague: 手動
+mode=eco vague: エコ, 省エネ
+mode=quiet vague: 静音
+mode=mop kind=vacuum usual=start: 水拭き, モップ(がけ|掛け)
 swing: 首振り, 首ふり, スイング

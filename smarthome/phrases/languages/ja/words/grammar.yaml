@@ -38,40 +38,48 @@ join=pause: "、, 。, ;, !, …, <comma>"
 join=pause query: "?"
 except: 以外, を(除いて|のぞいて|除く)
 
-is: <iru>, っぱなし, まま, なって<iru>, されて<iru>, して<iru>, 中, 済[み]
-is ask=yes_no: ですか, でしょうか, かな, かしら, かどうか, だっけ, っけ
+is: <iru>, なの, っぱなし, まま, なって<iru>, されて<iru>, して<iru>, 中, 済[み]
+is ask=yes_no: ですか, でしょう[か], だろう[か], かな[あ|ぁ], かしら, かどうか, だっけ, っけ
 ask=yes_no: か
 is ask=value: >-
-  教えて, おしえて, 知りたい, (確認|チェック)[<suru>], 確かめて, 調べて, 見せて, 見て, 状態, 状況, ステータス, 様子, 次は, どう, いくつ, いくら,
-  どの(くらい|ぐらい), どれ(くらい|ぐらい), 何, なに, なん, (何|なん)(パーセント|%), 分かる, わかる, わかりますか, どこ
+  教えて, おしえて, 知りたい, (確認|チェック)[<suru>], 確かめて, 調べて, 見せて, 見て, 状態, 状況, ステータス, 様子, 次は, どう, いくら,
+  何, なに, なん, (分|わ)か(る|ります), どこ, どんな(感じ|具合|状態), 値, 数値, (測|計|はか)って, 知らせて, 表示して, 読み上げて, 見てきて, いかが
+is ask=number: いくつ, 幾つ
+is ask=amount: (どの|どれ)(くらい|ぐらい|位|だけ|程度), (何|なん)(パーセント|パー|%|割)
 is ask=value of=temperature: (何|なん)度
 is ask=value of=color: 何色
 is ask=value of=watts: 何ワット
 is ask=which: "[い|なって|なってい](ない|ません)[か|ですか|よね|かな], ありませんか"
 is ask=value of=temperature: (暑い|寒い)(?|ですか|かな)
 is ask=value of=humidity: 湿度[は|が](高い|低い)(?|ですか)
-is ask=yes_no do=engage: (かけ|掛け)(た(っけ|かな|?)|ましたか), かかったまま
-is ask=yes_no do=close: (閉め|しめ)(た(っけ|かな|?)|ましたか), 閉まったまま
-is ask=yes_no do=off: (消し|切っ)た(っけ|かな|?)
-is ask=which do=on: 消し忘れ[て]
-is do=on: (つい|点い|つけ)たまま
-is do=open: (開い|開け)たまま
-ask=which: どの, どれ, どこの, どちらの
+is ask=yes_no do=engage: (かけ|掛け|かかっ|掛かっ)<done>, (かけ|掛け)ましたか, かかったまま
+is ask=yes_no do=close: (閉め|しめ|締め|閉じ|閉まっ|しまっ)<done>, (閉め|しめ)ましたか, 閉まったまま
+is ask=yes_no do=off: (消し|けし|切っ|止め|消え|切れ)<done>, (消し|切り|止め)ましたか
+is ask=yes_no do=on: (つけ|点け|つい|点い)<done>
+is ask=yes_no do=open: (開け|あけ|開い)<done>
+is ask=yes_no do=lock: (施錠|ロック|戸締[ま]り)し<done>
+is ask=which do=on: 消し忘れ[て|た], 切り忘れ[て|た]
+is do=on: (つい|点い|つけ|入れ|入っ)たまま, (つけ|点け|付け|つき|入れ)っ(ぱ[なし]|放し)
+is do=open: (開い|開け|あい|あけ)たまま, (開き|あき|あけ)っ(ぱ[なし]|放し)
+ask=which: どの, どれ, どこの, どちらの, どっち[の], (どの|どこの)部屋
+is ask=which: 部屋は(どこ|どれ), 部屋を教えて, 何部屋
 ask=any: どれか, どこか[の], いずれか[の]
 ask=any kind=everything: 何か, なにか
-is ask=how_many: 何(個|台|箇所|か所|枚|つ)
-state: 残り, 残って, あと
+is ask=how_many: 何(個|台|箇所|か所|ヶ所|カ所|枚|つ|灯), の数
+state: 残り, 残って, あと, もつ, 持つ
 state=set: 設定(されて|して)<iru>
+is of=target_temperature: (何|なん)度[に|の]設定
 
 reply=yes: はい, うん, ええ, いいよ, いいです[よ], オッケー, オーケー, ok, お(願|ねが)い[します], どうぞ, 承認[します]
 reply=no: いいえ, いや, ううん, やめて, やめる, やめとく, だめ, ダメ, 駄目, キャンセル[して], 中止, 結構です, やっぱり(いい|やめて|やめる)
 special=undo: "[さっきの[を]|今の[を]](元に|もとに)(戻|もど)<su>, [さっきの[を]|今の[を]](取り消<su>|取り消し), アンドゥ"
 special=list_timers: >-
   (タイマー|予約)[の](一覧|リスト)[を][見せて|教えて|表示して], (タイマー|予約)[を](見せて|教えて|確認[して]|表示[して]),
-  (タイマー|予約)[は|が][何が](ある|あります[か]|入って<iru>[か])
+  (タイマー|予約)[は|が][何が](ある|あります[か]|入って<iru>[か]), タイマー[は|の](あと|残り)[時間|何分|どれくらい][は]
 do=cancel: キャンセル, 取り消し, 削除, 中止
-do=cancel verb: (取り消|とりけ|取消)<su>
-timer: タイマー, 予約
+do=cancel verb: (取り消|とりけ|取消)<su>, キャンセルして
+timer: タイマー
+timer vague: 予約
 routine: ルーティン, ルーチン, シーン
 
 # Remarks that explain a request. One with a wish is a request by itself.
@@ -98,14 +106,21 @@ polite get: を(飲ませて|持ってきて|持って来て)
 aside: 目が(痛い|疲れる|疲れた)<because>, 寝ます, 読書のため[に]
 remark verb wish=more of=brightness: "[十分に|あまり]明るく(ない|ありません)[<is>]"
 
+# What a thing does by itself is no request.
+refuse: が(開|ひら)く
+
 # Words that only a question has.
 is: (でき|出来|示し|指し)て<iru>, るん, た(っけ|かな), いた(っけ|かな), 大丈夫, それとも
-is ask=value: (何|なん)割
 is ask=value of=temperature: 何°c, なんど, (暑|寒)くない[ですか]?
-is ask=value of=humidity: 乾燥して<iru>, 温湿度
+is ask=value of=humidity: (乾燥|ジメジメ|じめじめ|ムシムシ)して<iru>, 温湿度
+is of=temperature: 暑さ, 寒さ
+is of=battery state=low: (電池|バッテリー)[の残量|残量][が|の](少ない|減って<iru>|切れそう[な]|切れて<iru>|切れ)
+is of=battery: 充電[は|が](終わ(った|って<iru>)|完了)
+is of=position: 全開(?|ですか|になって<iru>)
+is do=dock: (戻|帰)って[きて]<iru>
 is ask=value of=watts: (電気|電力)[を]使って<iru>, (電気|電力)[を](どれ|どの)(くらい|ぐらい)使って<iru>
 is ask=which: じゃない(?|ですか|よね), ではありませんか
-is ask=which do=open: (閉め|しめ)忘れ[て]
-is ask=which do=unlock: (かけ|掛け)忘れ[て]
+is ask=which do=open: (閉め|しめ)忘れ[て|た]
+is ask=which do=unlock: (かけ|掛け)忘れ[て|た]
 is do=lock: ロック(されて|して)<iru>
 is kind=vacuum: 掃除[は|が]終わ(った|りました|って<iru>)

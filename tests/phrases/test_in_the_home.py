@@ -1,0 +1,56 @@
+"""Sentences all the way through a turn, in the demo home."""
+
+import pytest
+
+from smarthome.routines.models import Timer
+from tests.household import db, settled
+
+
+@pytest.mark.parametrize(
+    ("setting", "listing", "cancelling"),
+    [
+        ("set a timer to switch the TV off in 20 minutes", "how long is left on the timer", "cancel the TV timer"),
+        ("テレビのオフタイマーを20分にして", "タイマーある？", "テレビのタイマーをキャンセルして"),
+    ],
+)
+async def test_a_timer_is_set_listed_and_cancelled(home, setting, listing, cancelling):
+    await home.say(setting)
+    assert "TV" in (await home.say(listing)).reply()
+    await home.say(cancelling)
+    assert await db(Timer.objects.count) == 0
+    assert home.sent() == []
+
+
+async def test_for_ten_minutes_starts_now_and_leaves_a_timer_to_end_it(home):
+    await home.say("run the fan for ten minutes")
+    assert home.sent() == [("Fan", "turnOn")]
+    timer = await db(Timer.objects.get)
+    assert timer.ending
+    assert timer.calls[0]["arguments"] == {"devices": [home.ids["Fan"]], "power": "off"}
+
+
+async def test_a_change_is_saved_run_by_name_undone_and_scheduled(home):
+    first = await home.say("desk lamp off")
+    await home.say("save that as wind down", after=first)
+    await home.say("desk lamp on", after=first)
+    await settled()
+    home.sent()
+    await home.say("wind down please", after=first)
+    await home.say("undo that", after=first)
+    assert home.sent() == [("Desk Lamp", "turnOff"), ("Desk Lamp", "turnOn")]
+    await home.say("毎晩23時にwind downを実行して")
+    timer = await db(Timer.objects.select_related("routine").get)
+    assert (timer.routine.name, timer.at, len(timer.days)) == ("wind down", "23:00", 7)
+
+
+async def test_an_answer_completes_the_sentence_that_was_about_the_last_device(home):
+    first = await home.say("desk lamp on")
+    await home.say("make it warmer", after=first)
+    await home.say("the lamp", after=first)
+    assert home.sent() == [("Desk Lamp", "turnOn"), ("Desk Lamp", "setColorTemperature", "3500")]
+
+
+async def test_a_closed_but_unlocked_door_is_never_called_safe(home):
+    home.simulator.status[home.ids["Front Door"]]["lockState"] = "unlocked"
+    assert (await home.say("is the front door closed?")).reply() == "Front Door is closed, but unlocked."
+    assert (await home.say("玄関の鍵は閉まってる？")).reply().startswith("いいえ。")
