@@ -21,7 +21,7 @@ from smarthome.api.devices import from_switchbot
 from smarthome.core.database import database_step
 from smarthome.homes.discovery import ready_snapshot
 
-A_CALL = {200: schemas.Call, **schemas.PROBLEMS}
+A_CALL = schemas.answers(schemas.Call)
 
 router = Router(tags=["calls"])
 
@@ -30,7 +30,7 @@ class Arguments(RootModel[dict[str, Any]]):
     pass
 
 
-@router.get("/functions", response={200: list[schemas.Function], **schemas.PROBLEMS})
+@router.get("/functions", response=schemas.answers(list[schemas.Function]))
 async def functions(request: TokenRequest) -> list[Json]:
     """Those that this home can use, each with the JSON Schema of its arguments."""
     with from_switchbot():
@@ -50,7 +50,7 @@ async def call_function(request: TokenRequest, name: str, arguments: Body[Argume
     return as_json(made)
 
 
-@router.get("/calls", response={200: list[schemas.LoggedCall], **schemas.PROBLEMS})
+@router.get("/calls", response=schemas.answers(list[schemas.LoggedCall]))
 async def activity(request: TokenRequest, before: UUID | None = None, waiting: bool = False) -> list[Json]:
     """The activity log's latest 200, newest first. For older ones, pass the last `id` as `before`.
 

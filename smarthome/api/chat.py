@@ -1,4 +1,6 @@
+from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.utils import translation
@@ -27,22 +29,24 @@ def outcome(actor: Actor, exchange: Exchange) -> Json:
         }
 
 
-@router.post("/chat", response={200: schemas.Reply, **schemas.PROBLEMS})
+@router.post("/chat", response=schemas.answers(schemas.Reply))
 async def say(request: TokenRequest, message: schemas.Say) -> Json:
     """Take one turn. The answer is 200 even when a device or a provider failed: `reply` and `calls` say so."""
     exchange = await take_turn(request.auth, Incoming(**vars(message)))
     return {"conversation": exchange.turn.conversation_id, **outcome(request.auth, exchange)}
 
 
-@router.get("/conversations", response={200: list[schemas.Conversation], **schemas.PROBLEMS})
+@router.get("/conversations", response=schemas.answers(list[schemas.Conversation]))
 async def conversations(request: TokenRequest, before: schemas.Moment | None = None) -> list[Json]:
     """Your latest 200. For older ones, pass the last `updated` as `before`."""
     own = request.auth.person.conversations.order_by("-updated")
-    page = (own.filter(updated__lt=before) if before else own).values("id", "title", "updated")[: schemas.PAGE]
+    page: Iterable[Any] = (own.filter(updated__lt=before) if before else own).values("id", "title", "updated")[
+        : schemas.PAGE
+    ]
     return await database_step(list)(page)
 
 
-@router.get("/conversations/{id}", response={200: schemas.Transcript, **schemas.PROBLEMS})
+@router.get("/conversations/{id}", response=schemas.answers(schemas.Transcript))
 async def conversation(request: TokenRequest, id: UUID, before: schemas.Moment | None = None) -> Json:
     """Its latest 200 messages, oldest first. For older ones, pass the first `created` as `before`."""
     return await transcript(request.auth, id, before)
@@ -58,7 +62,7 @@ def transcript(actor: Actor, conversation_id: UUID, before: datetime | None) -> 
     return {"id": found.pk, "title": found.title, "updated": found.updated, "messages": messages}
 
 
-@router.delete("/conversations/{id}", response={204: None, **schemas.PROBLEMS})
+@router.delete("/conversations/{id}", response=schemas.answers(None, 204))
 async def delete_conversation(request: TokenRequest, id: UUID) -> Status[None]:
     """Its calls stay in the activity log."""
     deleted, _ = await database_step(request.auth.person.conversations.filter(pk=id).delete)()

@@ -20,7 +20,7 @@ from smarthome.homes.editing import announce_edits, edit_devices
 from smarthome.homes.readings import Reading, cached_readings
 from smarthome.homes.snapshots import Snapshot
 
-DEVICES = {200: list[schemas.Device], **schemas.PROBLEMS}
+DEVICES = schemas.answers(list[schemas.Device])
 
 router = Router(tags=["devices"])
 
@@ -71,7 +71,7 @@ async def sync(request: TokenRequest) -> list[Json]:
     return await devices(request)
 
 
-@router.patch("/devices/{id}", response={200: schemas.Device, **schemas.PROBLEMS})
+@router.patch("/devices/{id}", response=schemas.answers(schemas.Device))
 async def edit(request: TokenRequest, id: str, changes: schemas.DeviceEdit) -> Json:
     """Owners only. An empty text clears a room or a floor."""
     actor = owner_of(request)

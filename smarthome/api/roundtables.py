@@ -41,7 +41,7 @@ class Roundtable(BaseModel):
     calls: list[schemas.Call]
 
 
-@router.post("/roundtables", response={200: Roundtable, **schemas.PROBLEMS})
+@router.post("/roundtables", response=schemas.answers(Roundtable))
 async def hold(request: TokenRequest, agenda: Agenda) -> Json:
     """Owners and members. It answers when the discussion ends; the calls of its plan wait an hour for approval.
 
@@ -52,7 +52,7 @@ async def hold(request: TokenRequest, agenda: Agenda) -> Json:
     return await minutes(request.auth, table.pk)
 
 
-@router.get("/roundtables/{id}", response={200: Roundtable, **schemas.PROBLEMS})
+@router.get("/roundtables/{id}", response=schemas.answers(Roundtable))
 async def roundtable(request: TokenRequest, id: UUID) -> Json:
     return await minutes(request.auth, id)
 

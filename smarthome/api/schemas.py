@@ -29,7 +29,9 @@ class Problem(BaseModel):
     detail: str
 
 
-PROBLEMS = {frozenset({400, 401, 403, 404, 413, 422, 429, 502, 503}): Problem}
+def answers(shape: object, status: int = 200) -> dict[object, object]:
+    """What a request gives when it works, and when it does not."""
+    return {status: shape, frozenset({400, 401, 403, 404, 413, 422, 429, 502, 503}): Problem}
 
 
 class Result(BaseModel):

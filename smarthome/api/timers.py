@@ -51,13 +51,13 @@ def described(actor: Actor) -> list[Json]:
     ]
 
 
-@router.get("/timers", response={200: list[Timer], **schemas.PROBLEMS})
+@router.get("/timers", response=schemas.answers(list[Timer]))
 async def timers(request: TokenRequest) -> list[Json]:
     """Soonest first. A guest sees only their own. Set one with `POST /api/functions/set_timer`."""
     return await described(request.auth)
 
 
-@router.delete("/timers/{id}", response={200: schemas.Call, **schemas.PROBLEMS})
+@router.delete("/timers/{id}", response=schemas.answers(schemas.Call))
 async def cancel(request: TokenRequest, id: int) -> Json:
     """Answers with the `cancel_timer` call."""
     if not await database_step(visible_timers(request.auth).filter(pk=id).exists)():
