@@ -50,7 +50,10 @@ class Commands:
         _check_complete(clause, order, follows_on=bool(scene.last) and not tags.any(*PLACES))
         if order.action in ("on", "off", "shut") and not kind and _means_everything(tags):
             return self._everything(scene, clause, tags, POWER[order.action])
-        if order.action == "lock" and not tags.any(*THINGS, "it", "here"):  # "lock up"
+        if "everything" in tags.all("kind") and not kind:  # only the gate's own group knows to spare the fridge
+            raise Declined
+        locks_up = order.action == "lock" and not tags.any(*THINGS, "it", "here")
+        if locks_up or _excepts_elsewhere(scene, clause):
             tags = Tags([*clause.words, {"all": ""}])
         if "vacuum" in tags.all("kind") and not tags.any("name", "word"):
             tags = _for_the_vacuum(scene, clause, tags)
@@ -157,6 +160,14 @@ def _means_everything(tags: Tags) -> bool:
     if tags.any("name", "label", "word", "about", "it", "of", "generic") or tags.all("kind") - {"everything"}:
         return False
     return tags.any(*PLACES, "all")
+
+
+def _excepts_elsewhere(scene: Scene, clause: Clause) -> bool:
+    """With an exception that is no part of this room, "the lights" are those of the whole home."""
+    if not clause.exceptions or clause.has(PLACES) or not clause.has(("kind",)):
+        return False
+    here = scene.here or frozenset()
+    return scene.excepted(clause.exceptions, here) in (here, frozenset())
 
 
 def _for_the_vacuum(scene: Scene, clause: Clause, tags: Tags) -> Tags:

@@ -47,7 +47,7 @@ class Question:
         if self.about == "position":
             value = "open" if value > 0 else "closed"
         if self.about == "battery":
-            value = "low" if value <= LOW_BATTERY else "enough"
+            value = "low" if state["battery"] <= LOW_BATTERY else "enough"
         if self.about == "lock" and value not in ("locked", "unlocked"):
             return False if self.wanted == "locked" else None
         if (self.wanted, value) == ("docked", "charging"):

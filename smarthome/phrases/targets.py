@@ -53,7 +53,7 @@ class Scene:
         said = tags.all("kind") - {"everything"}
         if tags.any("word", "label") and not (said or partly or "name" in tags):
             found = frozenset(each for each in found if self._is_whole_name(each, tags))
-        if not said and not tags.any(*THINGS):
+        if not said and not tags.any("name", "label", "word"):
             said = tags.all("about") or {usual_kind} - {""}
         for kind in tags.all("about"):
             found &= self._of_kind(kind, loosely=True)
@@ -98,7 +98,7 @@ def devices_for(scene: Scene, tags: Tags, usual_kind: str, can: Callable[[Device
         raise Declined
     described = scene.matching(_widened(scene, tags), usual_kind)
     strict, loose = (scene.able(each, can) for each in described)
-    if scene.place(tags) is not None or "all" in tags:
+    if scene.place(tags) is not None or "all" in tags or ("both" in tags and len(strict) == 2):
         return _settle(scene, tags, strict or loose, usual_kind, placed=True)
     here = scene.here or frozenset()
     if nearby := strict & here or (loose & here if len(strict) != 1 and "both" not in tags else None):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.phrases.support import does, hear
+from tests.phrases.support import book_of, device, does, hear
 
 
 def pending_of(text, **context):
@@ -51,3 +51,9 @@ def test_a_short_answer_completes_the_request(text, answer, outcome):
 def test_two_doubts_are_settled_in_turn():
     pending = pending_of("pm", pending=pending_of("study lamp on at 7"))
     assert does("desk", pending=pending) == "[desk: power=on] at=19:00"
+
+
+def test_a_long_list_of_choices_is_cut_short_in_every_language():
+    book = book_of(*(device(room, "Light", "Color Bulb", room) for room in "ABCDEFG"))
+    assert hear("lights on", room="", book=book).ask == "In which room: A, B, C, D, E or another?"
+    assert hear("電気つけて", room="", book=book).ask == "どの部屋ですか？（A、B、C、D、Eとそのほか）"

@@ -12,6 +12,10 @@ TARGETS = """
     upstairs lights off | 二階の電気を切って -> desk floor bedroom: power=off
     all lights off except upstairs | 二階以外の照明をぜんぶ切って -> lounge kitchen hall: power=off
     switch off all lights but the hall and the study -> lounge kitchen bedroom: power=off
+    寝室以外の電気を切って | lights off except the bedroom -> lounge kitchen hall desk floor: power=off
+    lights off except in the lounge -> kitchen hall desk floor bedroom: power=off
+    電気消せる？ -> lounge: power=off
+    open everything -> curtains: action=open
     switch everything off | 全部切って -> all: power=off
     switch off the study | 書斎を全部オフにして -> Study: power=off
     switch off everything in here but the tv -> lounge ac: power=off
@@ -40,9 +44,10 @@ SETTINGS = """
     switch to NHK | NHKにして -> tv: station=NHK
     skip this tune | 曲を飛ばして -> speaker: action=next
     hoover the hall | get dusty going please | 床をきれいにして -> vacuum: action=start
-    stop dusty and send it home | 掃除機を充電台に戻して -> vacuum: action=dock
+    stop dusty and send it home | send dusty back | 掃除機を充電台に戻して -> vacuum: action=dock
     i want to watch the telly | テレビが観たいな -> tv: power=on
     fan to sleep mode | 扇風機を睡眠モードに -> fan: mode=sleep
+    slow the fan down -> fan: speed_step=-20
     set dusty to max -> vacuum: suction=max
     lock up | bolt the front door | 戸締まりして | 鍵しめて -> door: action=lock
     open the front door | 玄関の鍵をあけて -> door: action=unlock
@@ -72,6 +77,7 @@ NEVER = """
     more music | add this song | connect the sonos | 充電器の電源を入れて | もっと音楽を
     i want a coffee machine | コーヒーメーカーがほしい | play a song | switch it off | both lights off
     close the front door | ドアを閉めて | i need a mop | watch the kitchen | eco mode
+    stop everything | start all the appliances | 家電を止めて | let's play | プレイしよう
     thanks for closing the curtains | let me open the curtains | the vacuum started
     テレビ切るね | カーテン閉めるよ。 | 鍵かけとくね | カーテンが開く
     clear my schedule | 予約をキャンセルして | save this as a pdf | undo in ten minutes | movie time for an hour
@@ -174,6 +180,11 @@ def test_each_family_has_its_own_modes_and_levels(text, outcome):
         device("garage", "Big Door", "Garage Door Opener", "Garage"),
     )
     assert does(text, book=book) == outcome
+
+
+def test_both_reaches_beyond_this_room():
+    book = book_of(device("a", "AC", "Air Conditioner", "Living Room"), device("b", "AC", "Air Conditioner", "Study"))
+    assert does("both acs off", book=book) == "a b: power=off"
 
 
 def test_doors_lock_together_but_open_one_at_a_time():

@@ -8,6 +8,7 @@ says:
   which_time: "{choices}のどちらですか？"
   comma: "、"
   or: "と"
+  more: "そのほか"
 
 examples:
   control_light: ["{name}をつけて", "{name}を消して", "{name}を50%にして"]

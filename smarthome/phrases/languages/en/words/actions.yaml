@@ -67,6 +67,7 @@ do=more of=volume: louder, (speak|talk) (up|louder|more loudly)
 do=less of=volume: quieter, (quiet|quieten) down, (speak|talk) (softer|quieter|more quietly|softly), more quiet[ly]
 do=more of=speed vague: faster, speed up
 do=less of=speed vague: slower
+verb of=speed vague: slow
 do=warmer: warmer, hotter, cosier, cozier
 do=warmer adjective: warm
 verb do=warmer: (warm|heat) up
@@ -84,7 +85,7 @@ kind=vacuum state=cleaning: (vacuuming|hoovering|cleaning|sweeping) [up|mode]
 about=vacuum: "[dirty|dusty] (floor|carpet|rug)[s], dust, dirt, mess, crumbs"
 do=dock: >-
   [to] [go|return] [back] to [the|its|his|her|your] [charging|home|docking] (dock|base|charger|station), docked
-do=dock vague: "[to] (go|return|back|come) home, home, to (charge|recharge)"
+do=dock vague: "[to] (go|return|back|come) home, home, back, to (charge|recharge)"
 verb do=dock: dock
 verb do=dock vague: charge, recharge, return, recall, send (home|back)
 state=charging: charging
@@ -94,7 +95,8 @@ verb brew kind=coffee: (start|begin) brewing, coffee time
 about=coffee: "[two|three|a couple of] [fresh|hot|strong|big|large|small] (cup|mug|pot)[s] [of], (from|with|in|using) the machine"
 verb do=on kind=kettle: boil [the kettle|[some|the] water]
 
-verb do=play: play, start playing
+verb do=play vague: play
+verb do=play: start playing
 verb do=play resumes: resume [playing], unpause, continue [playing], keep playing
 verb do=pause: pause, pausing, stop playing
 verb do=pause vague: hold

@@ -19,6 +19,8 @@ do=off later: (オフ|切|スリープ)タイマー
 kind=humidifier usual=on: 加湿
 verb do=on brew: (入れ|いれ)<ru>
 verb do=off: (消|け)<su>, (切|き)<u>, お(消し|切り)(ください|下さい), (いら|要ら)ない, (いり|要り)ません, 不要, 必要(ない|ありません)
+verb polite do=off: 消せ(る?|ますか)
+verb polite do=on: (つけ|点け)られ(る?|ますか)
 do=on state: ついて, 点いて, 付いて, 入って, はいって, 動いて, うごいて, 回って, つけっぱなし, 点けっぱなし
 do=off state: 消えて, きえて, 切れて, 止まって, とまって
 do=start: 開始, スタート, 実行, 使用
@@ -87,7 +89,8 @@ brew about=coffee: 用意, 準備, 抽出, ドリップ
 about=coffee: (一|二|三|1|2|3)杯, いっぱい, カップ
 verb do=on kind=kettle: "[お]湯[を](沸か|わか)<su>"
 
-do=play: 再生, プレイ
+do=play: 再生
+do=play vague: プレイ
 do=play resumes: 再開, 続き
 verb do=play vague: (流|なが)<su>
 verb do=play resumes vague: 続け<ru>
