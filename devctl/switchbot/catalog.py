@@ -64,10 +64,6 @@ def model_of(device: Device) -> Model:
     return find_model(device.type, device.infrared)
 
 
-def family_of(type: str, infrared: bool) -> Family:
-    return find_model(type, infrared).family
-
-
 def has_status(device: Device) -> bool:
     """Whether asking is worth a call. A type we have never seen may well answer in words that we know."""
     return model_of(device).status

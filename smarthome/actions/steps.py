@@ -62,7 +62,8 @@ class Step:
     @classmethod
     def from_json(cls, data: Json) -> "Step":
         commands = tuple(Command(**each) for each in data.get("commands", ()))
-        return cls(**data | {"commands": commands, "notes": tuple(map(restored, data.get("notes", ())))})
+        rebuilt: Json = {"commands": commands, "notes": tuple(map(restored, data.get("notes", ())))}
+        return cls(**data | rebuilt)
 
 
 # A call takes the first of these that any of its steps has.

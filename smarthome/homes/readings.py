@@ -50,10 +50,8 @@ def cached_readings(household_id: int, device_ids: Iterable[str] | None = None) 
     rows = KnownDevice.objects.filter(household_id=household_id)
     if device_ids is not None:
         rows = rows.filter(key__in=list(device_ids))
-    return {
-        key: Reading(*rest)
-        for key, *rest in rows.values_list("key", "state", "read_at", "disturbed_at", "commanded_at")
-    }
+    columns = rows.values_list("key", "state", "read_at", "disturbed_at", "commanded_at")
+    return {key: Reading(state, read, disturbed, commanded) for key, state, read, disturbed, commanded in columns}
 
 
 async def load_readings(household_id: int, device_ids: Sequence[str]) -> dict[str, Reading]:

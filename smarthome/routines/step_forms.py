@@ -17,23 +17,20 @@ from devctl.notes import Refusal
 from smarthome.actions.handlers import Context
 from smarthome.actions.registry import functions_of
 from smarthome.actions.steps import Request
-from smarthome.actions.wording import listed, word
+from smarthome.actions.wording import SETTING_NAMES, listed, word
 from smarthome.core.limits import CALLS_PER_ROUND
 from smarthome.core.notes import say
 from smarthome.routines.names import routine_names
 from smarthome.routines.saved import devices_of, pin, renamed, unpin
 
 SALT = "routine step"
-LABELS = {
-    "power": gettext_lazy("Power"), "action": gettext_lazy("Action"), "press": gettext_lazy("Press"),
-    "brightness": gettext_lazy("Brightness (%)"), "color": gettext_lazy("Colour"),
-    "color_temperature": gettext_lazy("Shade of white (K)"), "position": gettext_lazy("How far open (%)"),
-    "temperature": gettext_lazy("Temperature (°C)"), "mode": gettext_lazy("Mode"), "fan": gettext_lazy("Fan speed"),
-    "speed": gettext_lazy("Speed (%)"), "swing": gettext_lazy("Swing"), "night_light": gettext_lazy("Night light"),
-    "humidity": gettext_lazy("Target humidity (%)"), "level": gettext_lazy("Level"), "mop": gettext_lazy("Mop"),
-    "child_lock": gettext_lazy("Child lock"), "suction": gettext_lazy("Suction"), "channel": gettext_lazy("Channel"),
-    "station": gettext_lazy("Station"), "volume_step": gettext_lazy("Volume, in presses"),
-    "button": gettext_lazy("Learned button"), "message": gettext_lazy("Message"),
+# A number that is typed needs its unit.
+LABELS = SETTING_NAMES | {
+    "brightness": gettext_lazy("Brightness (%)"), "color_temperature": gettext_lazy("Shade of white (K)"),
+    "position": gettext_lazy("How far open (%)"), "temperature": gettext_lazy("Temperature (°C)"),
+    "speed": gettext_lazy("Speed (%)"), "humidity": gettext_lazy("Target humidity (%)"),
+    "volume_step": gettext_lazy("Volume, in presses"), "press": gettext_lazy("Press"),
+    "message": gettext_lazy("Message"),
 }  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 from devctl.devices import Device, Options
 from devctl.functions import BUILT_IN, load_functions
-from devctl.switchbot.catalog import family_of, find_model
+from devctl.switchbot.catalog import find_model
 from devctl.switchbot.client import SwitchBot
 from devctl.switchbot.simulator import Simulator
 
@@ -14,7 +14,8 @@ def device(type, name="It", room="", floor="", aliases=(), id=None, **options):
     infrared = find_model(type, infrared=True).family != "unknown"
     channel = ":2" if find_model(type, infrared).channels > 1 else ""
     identifier = id or f"{room}{name}".encode().hex() + channel
-    return Device(identifier, name, type, family_of(type, infrared), infrared, room, floor, aliases, Options(**options))
+    family = find_model(type, infrared).family
+    return Device(identifier, name, type, family, infrared, room, floor, aliases, Options(**options))
 
 
 def planned(function, target, state=None, **settings):
