@@ -180,7 +180,7 @@ def as_json(call: Call) -> Json:
         "arguments": call.arguments,
         "status": call.status,
         "results": [result_json(line) for line in lines_of(call)],
-        "receipt": receipt([call]),
+        "receipt": receipt([call], may_approve=False),  # whoever reads it may be a guest or an agent
         "expires": call.waits_until.isoformat() if call.waits_until else None,
     }
 

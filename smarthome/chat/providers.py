@@ -93,5 +93,6 @@ async def count_tokens(person: Person, provider: str, usage: Usage) -> None:
 @database_step
 @transaction.atomic
 def add_token_use(person: Person, provider: str, usage: Usage) -> None:
-    row, _ = TokenUse.objects.get_or_create(person=person, provider=provider, day=timezone.now().date())
+    today = timezone.localdate(timezone=person.household.zone if person.household else None)
+    row, _ = TokenUse.objects.get_or_create(person=person, provider=provider, day=today)
     TokenUse.objects.filter(pk=row.pk).update(**{name: F(name) + count for name, count in vars(usage).items()})

@@ -58,13 +58,15 @@ def label_of(name: str) -> str:
 
 
 def from_environment(household: Household, service: Service) -> Values:
-    """All that the operator has set for the first household. Others get only the address of a keyed service."""
+    """All that the operator has set for the first household. Others get only a vendor's address."""
     values = {
         field: text for field, name in service.variables.items() if (text := settings.VARIABLES.get(name, "").strip())
     }
     if household.is_first:
         return values
-    return {"base_url": values["base_url"]} if "base_url" in values and "api_key" in service.needs else {}
+    # Where an address is needed, as for Azure or a local server, it is the first household's own.
+    is_shared = "base_url" in values and "base_url" not in service.needs
+    return {"base_url": values["base_url"]} if is_shared else {}
 
 
 def combine(environment: Values, entered: Values) -> Values:

@@ -30,7 +30,7 @@ def usage(request: HttpRequest, actor: Actor) -> HttpResponse:
     if not actor.person.is_owner:
         uses = uses.filter(person=actor.person)
     if period in DAYS:
-        uses = uses.filter(day__gt=timezone.now().date() - timedelta(days=DAYS[period]))
+        uses = uses.filter(day__gt=timezone.localdate() - timedelta(days=DAYS[period]))
     sums = uses.values_list("person__username", "provider").annotate(*(Sum(each) for each in COUNTS))
     lines = [
         (f"{person} · {label_of(provider)}", counts)

@@ -22,9 +22,9 @@ def test_the_environment_wins_and_a_key_goes_only_to_the_address_it_was_given_wi
 
 
 async def test_the_environments_keys_serve_the_first_household_only(home, neighbours, model, configure):
-    await configure({"OPENAI_API_KEY": "sk-first"})
+    await configure({"OPENAI_API_KEY": "sk-first", "AZURE_OPENAI_ENDPOINT": HERE})
     theirs = await db(credentials_of, neighbours.household)
-    assert (theirs["openai"], theirs["local"]) == ({}, {})
+    assert theirs["openai"] == theirs["azure"] == theirs["local"] == {}
 
 
 async def test_a_stored_key_is_encrypted_and_survives_a_change_of_secret(home, settings):

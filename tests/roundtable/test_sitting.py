@@ -170,7 +170,7 @@ async def test_it_is_private_to_its_host(home, neighbours, model):
     model.script(says(), closing(UNLOCK))
     table_id = (await hold(home, turns=1))["id"]
     for other in (home.member, neighbours.owner):
-        assert await minutes(home, table_id, other) == {"detail": "Not found."}
+        assert await minutes(home, table_id, other) == {"detail": "That is gone, or is not yours."}
         assert (await (await home.browser(other)).get(f"/roundtable/{table_id}/")).status_code == 404
         assert (await press(home, table_id, "approve", other)).status_code == 404
     assert (await post(home, home.guest)).status_code == 403 and home.sent() == []
