@@ -14,6 +14,7 @@ from smarthome.accounts.models import Person
 from tests.accounts.support import NEW_PASSWORD, code_for, person_called
 from tests.household import db
 from tests.product import Product
+from tests.server.support import in_ci
 
 
 async def press(page, name):
@@ -123,6 +124,7 @@ def provider():
             yield server
 
 
+@in_ci
 async def test_single_sign_on_proves_who_someone_is_and_grants_nothing(chromium, provider, tmp_path):
     variables = {
         "OIDC_CLIENT_ID": "smarthome",

@@ -78,7 +78,7 @@ async def test_log_in_command_a_device_approve_an_unlock_then_switch_provider_an
     model.script("暖房をつけましょうか。")
     await say(page, "なんだか寒い")
     await expect(last_turn(page).locator(".prose")).to_have_text("暖房をつけましょうか。")
-    await expect(last_turn(page).locator(".byline summary")).to_contain_text("Local server")
+    await expect(last_turn(page).locator(".byline summary")).to_contain_text("ローカルサーバー")
     assert "It is a bit cold" in model.asked[0].user_texts[-1]
 
     await page.reload()
