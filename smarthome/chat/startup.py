@@ -40,7 +40,7 @@ async def warm_first_household() -> None:
     household = await database_step(first_household)()
     with contextlib.suppress(Refusal):  # the first turn will try again, and say what is wrong
         snapshot = await ready_snapshot(household)
-        phrasebook(snapshot)
+        phrasebook(snapshot).examples(settings.LANGUAGE_CODE)  # which loads the vocabulary
         for person in await people_of(household):
             await warm(snapshot, person)
 

@@ -1,5 +1,6 @@
 """What stands in front of Django: the server's life, the size limit and static files."""
 
+import gc
 import json
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
@@ -23,11 +24,18 @@ LARGER_BODIES = {"/speech/transcribe/": AUDIO_BYTES, "/devices/": FORM_BYTES}
 async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     await receive()
     await server_started.asend(None)
+    spare_the_collector()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await server_stopping.asend(None)
     await background.wind_down()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def spare_the_collector() -> None:
+    """What start-up made lives for ever, and a turn's objects die by their counts, so neither is worth scanning."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def with_size_limit(app: App) -> App:

@@ -1,0 +1,28 @@
+"""Django's test client has a handler of its own, so these go through the server's."""
+
+import httpx2
+import pytest
+
+from smarthome.asgi import application
+from tests.household import PASSWORD
+
+
+@pytest.fixture
+async def client(home):
+    async with httpx2.AsyncClient(transport=httpx2.ASGITransport(application), base_url="http://testserver") as client:
+        yield client
+
+
+async def test_every_answer_has_the_protective_headers(client):
+    headers = (await client.get("/healthz")).headers
+    assert (headers["x-frame-options"], headers["x-content-type-options"]) == ("DENY", "nosniff")
+    assert "default-src 'self'" in headers["content-security-policy"]
+    assert (await client.get("http://elsewhere.example/healthz")).status_code == 400
+
+
+async def test_a_form_needs_its_csrf_token_and_then_starts_a_session(client):
+    login = {"login": "owner", "password": PASSWORD}
+    await client.get("/accounts/login/")
+    assert (await client.post("/accounts/login/", data=login)).status_code == 403
+    await client.post("/accounts/login/", data=login | {"csrfmiddlewaretoken": client.cookies["csrftoken"]})
+    assert (await client.get("/home/")).status_code == 200
