@@ -4,6 +4,7 @@ Under ASGI, Django takes every hook of every middleware to a thread and back, in
 the cost of a turn. These hooks only look at headers and cookies, except where `may_block` says otherwise.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -23,14 +24,12 @@ from django.utils.module_loading import import_string
 class OnTheLoop(MiddlewareMixin):
     async def __acall__(self, request: HttpRequest) -> HttpResponseBase:
         hooks: Any = self
-        response = hooks.process_request(request) if hasattr(self, "process_request") else None
-        response = response or await hooks.get_response(request)
-        if hasattr(self, "process_response"):
-            finish = hooks.process_response
-            response = (
-                await sync_to_async(finish)(request, response) if self.may_block(request) else finish(request, response)
-            )
-        return response
+        early = hooks.process_request(request) if hasattr(self, "process_request") else None
+        response: HttpResponseBase = early or await hooks.get_response(request)
+        if not hasattr(self, "process_response"):
+            return response
+        finish: Callable[..., HttpResponseBase] = hooks.process_response
+        return await sync_to_async(finish)(request, response) if self.may_block(request) else finish(request, response)
 
     def may_block(self, request: HttpRequest) -> bool:
         return False
@@ -68,10 +67,8 @@ class Authentication(OnTheLoop, auth.AuthenticationMiddleware):
 
 class Messages(OnTheLoop, messages.MessageMiddleware):
     def may_block(self, request: HttpRequest) -> bool:
-        storage = get_messages(request)
-        return getattr(storage, "used", False) or getattr(
-            storage, "added_new", False
-        )  # they may spill into the session
+        storage = get_messages(request)  # whose messages may spill into the session
+        return getattr(storage, "used", False) or getattr(storage, "added_new", False)
 
 
 class NoFraming(OnTheLoop, clickjacking.XFrameOptionsMiddleware):
