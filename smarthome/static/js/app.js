@@ -2,6 +2,7 @@
 
 import "./news.js";
 import "./receipts.js";
+import "./sliders.js";
 import { toast, toastFailure } from "./toasts.js";
 
 const on = (name, listener) => document.body.addEventListener(name, listener);

@@ -96,16 +96,6 @@ home.addEventListener("click", ({ target }) => {
   else if (button?.matches(".device > .segmented > *")) press(button, button.closest(".device"));
 });
 
-home.addEventListener("input", ({ target }) => {
-  const readout = target.form.querySelector(".readout");
-  if (readout) readout.textContent = `${target.value} ${readout.dataset.unit}`;
-});
-
-// A slider is not taken from under a finger. Letting go sends a command, whose news redraws it.
-home.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target.querySelector("[type=range]:active")) detail.shouldSwap = false;
-});
-
 refreshButton.addEventListener("click", () => refreshButton.ariaDisabled || read({ pressed: true }));
 on("news:devices-changed", ({ detail }) => redraw(detail.devices));
 on("news:call-changed", ({ detail }) => redraw(detail.devices));
