@@ -108,8 +108,10 @@ class Rig:
 
 
 def say_on(socket, text, **options):
-    socket.send(json.dumps({"type": "send", "id": uuid.uuid4().hex, "text": text, **options}))
-    while (frame := json.loads(socket.recv(60)))["type"] != "turn" or frame["running"]:
-        if frame["type"] == "error":
-            raise RuntimeError(frame["message"])
+    message_id = uuid.uuid4().hex
+    socket.send(json.dumps({"type": "send", "id": message_id, "text": text, **options}))
+    while (frame := json.loads(socket.recv(60))).get("id") != message_id or frame.get("running"):
+        pass
+    if frame["type"] == "error":
+        raise RuntimeError(frame["message"])
     return frame
