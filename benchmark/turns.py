@@ -81,6 +81,7 @@ def households():
     """An instant turn with no delays, alone on the server and among 500 households that have all spoken."""
     with running() as rig:
         own, turn = rig.token, partial(rig.say, "turn off the tv")
+        median_ms(turn, 200)
         yield "1 household", f"{median_ms(turn, 200):.1f} ms, {rig.megabytes():.0f} MB"
         for token in rig.seed("households", 499):
             rig.token = token

@@ -102,6 +102,10 @@ if CONFIG.redis_url:
     CACHES = services.redis_caches(CONFIG.redis_url)
     CHANNEL_LAYERS = services.redis_channel_layers(CONFIG.redis_url)
 else:
+    # The cache holds throttles, which the default of 300 entries would forget in a crowd.
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
+    }
     # A tablet on the wall keeps its socket for longer than the default of a day.
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": 10**9}}}
 

@@ -46,6 +46,10 @@ class Call(models.Model):
     def __str__(self) -> str:
         return self.function
 
+    def with_its_batch(self) -> list["Call"]:
+        """Sorted here: asked to do it, SQLite walks the whole log by date."""
+        return sorted(Call.objects.filter(batch=self.batch), key=lambda call: call.created)
+
     @property
     def steps(self) -> list[Step]:
         steps = [Step.from_json(each) for each in self.record]

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
@@ -23,6 +23,7 @@ from smarthome.homes.readings import Reading, cached_readings, load_readings, re
 from smarthome.homes.snapshots import Snapshot
 
 DEMO_PACE = 0.05  # the simulator has no motors to wait for
+OLDEST_IN_FLIGHT = timedelta(hours=2)  # more than any call waits for approval
 LOOKS = 2  # status lags, so one reading that disagrees is not yet a failure
 
 
@@ -75,9 +76,10 @@ async def undisturbed_states(snapshot: Snapshot, device_ids: list[str], sent: da
 def moved_by_others(snapshot: Snapshot, call: Call, device_ids: list[str], sent: datetime) -> set[str]:
     """Those that another command may have reached before they were read, even one that is still on its way."""
     is_later = Q(created__gt=call.created) | Q(in_flight_since__gt=timezone.now() - LONGEST_FLIGHT)
+    recent = Call.objects.filter(household=snapshot.household, created__gt=call.created - OLDEST_IN_FLIGHT)
     others = [
         step
-        for each in Call.objects.filter(is_later | Q(batch=call.batch), household=snapshot.household)
+        for each in recent.filter(is_later | Q(batch=call.batch))
         for step in each.steps
         if step.may_have_run and (each.created > call.created or each.is_in_flight or step.function == "run_scene")
     ]

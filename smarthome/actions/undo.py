@@ -30,7 +30,7 @@ def last_changes(context: Context) -> list[Step]:
     last = asked.filter(created__gt=timezone.now() - REACH, refusal__isnull=True).order_by("-created").first()
     if last is None:
         raise Refusal(note("There is nothing to undo."))
-    return [step for call in own.filter(batch=last.batch).order_by("created") for step in call.steps]
+    return [step for call in last.with_its_batch() for step in call.steps]
 
 
 def reversal(step: Step) -> Request | Step:

@@ -163,7 +163,13 @@ class ChatSocket(PersonSocket):
             case {"type": "turn.ended", "turn": turn_id} if news["conversation"] == str(self.conversation):
                 await self.show_again(UUID(turn_id))
             case {"type": "call.changed", "batch": turn_id} if UUID(turn_id) in self.streams:
-                await self.show_again(UUID(turn_id))
+                self.start(self.show_progress(UUID(turn_id)))
+
+    async def show_progress(self, turn_id: UUID) -> None:
+        """Most turns end with their calls, and showing those first would only delay the end."""
+        await asyncio.sleep(PROSE_INTERVAL)
+        if turn_id in self.streams:
+            await self.show_again(turn_id)
 
     async def show_again(self, turn_id: UUID) -> None:
         async with self.reporting({}):

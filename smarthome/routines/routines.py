@@ -105,7 +105,7 @@ def last_changes(context: Context) -> list[Request]:
     if last is None:
         raise Refusal(note("Ask for what the routine should do first, and then save that."))
     requests: list[Request] = []
-    for step in (step for call in own.filter(batch=last.batch).order_by("created") for step in changes_of(call)):
+    for step in (step for call in last.with_its_batch() for step in changes_of(call)):
         accepted = functions_of(context.actor.household)[step.function].parameters["properties"]
         settings = {name: value for name, value in step.settings.items() if name in accepted}
         if requests and requests[-1] == Request(
