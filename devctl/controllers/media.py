@@ -3,6 +3,7 @@
 from devctl.controllers.base import Command, Plan, command, offered_by, pick, step
 from devctl.controllers.power import Powered, learned, presses
 from devctl.devices import Device, Json, State
+from devctl.notes import Note, note
 from devctl.switchbot.catalog import model_of
 
 COMMANDS = {"channel": ("SetChannel",), "channel_step": ("channelAdd",), "volume_step": ("volumeAdd",)}
@@ -29,6 +30,11 @@ class MediaController(Powered):
         if setting == "action":
             return tuple(action for action in ACTIONS if _buttons_for(device, action))
         return tuple(device.options.stations) if setting == "station" else ()
+
+    def objection(self, device: Device, arguments: Json) -> Note | None:
+        if arguments.get("action") == "mute" and self.settings(device) and not _buttons_for(device, "mute"):
+            return note("%(name)s can be muted once an owner adds a learned button named “mute”.", name=device.name)
+        return super().objection(device, arguments)
 
     def adjust(self, device: Device, state: State, wanted: Json) -> list[Plan]:
         plans = []

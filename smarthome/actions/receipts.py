@@ -138,6 +138,8 @@ def headline(lines: Sequence[Line]) -> str:
         case "sent" | "sending" if step.infrared:
             template = _("Sent “%(what)s” to %(names)s.")
         case "sent" | "sending" | "planned":
+            # "To 40%" needs no "on" before it.
+            values["what"] = describe_settings(without_power(step.settings)) or values["what"]
             plain = _("Setting %(names)s to %(what)s.") if first.what and step.device else _("Running %(both)s.")
             template = UNDER_WAY.get(only_setting(step.settings), plain)
         case "waiting":
@@ -163,6 +165,10 @@ def headline(lines: Sequence[Line]) -> str:
         case _:
             template = _("This did not work: %(both)s.")
     return str(template) % values
+
+
+def without_power(settings: Json) -> Json:
+    return {name: value for name, value in settings.items() if (name, value) != ("power", "on")}
 
 
 def only_setting(settings: Json) -> tuple[str, object]:

@@ -123,3 +123,14 @@ async def test_each_person_has_their_own_limit(home, settings, monkeypatch):
         await home.say("turn off the tv")
     await home.say("turn on the fan", home.member)
     assert home.sent() == [("Fan", "turnOn")]
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("turn the floor lamp on at 40%", "Setting Floor Lamp to brightness 40%."),
+        ("mute the tv", "TV can be muted once an owner adds a learned button named “mute”."),
+    ],
+)
+async def test_a_reply_reads_naturally(home, text, reply):
+    assert (await home.say(text)).reply() == reply

@@ -142,7 +142,7 @@ def test_a_request_becomes_these_commands(function, type, state, settings, comma
         ("control_purifier", "Air Purifier VOC", {"level": 1, "mode": "auto"}, "together"),
         ("control_vacuum", S10, {"action": "dock", "mop": True}, "together"),
         ("control_vacuum", S10, {"mop": False}, "when a clean starts"),
-        ("control_media", "TV", {"action": "mute"}, "It has: next, previous"),
+        ("control_media", "TV", {"action": "rewind"}, "It has: next, previous"),
         ("set_power", "Garage Door Opener", {"power": "on"}, "cannot be controlled that way"),
         ("set_power", "Others", {"power": "on"}, "cannot be controlled that way"),
     ],
