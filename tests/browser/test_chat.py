@@ -123,8 +123,12 @@ async def test_an_approval_runs_out_on_the_page(home, visit):
     await expect(last_turn(page).get_by_role("timer")).to_be_visible()
     waiting = await db(Call.objects.get)
     await db(Call.objects.update, waits_until=waiting.created - timedelta(seconds=1))
-    await page.clock.fast_forward("02:01")
-    await expect(page.locator(".receipt .badge")).to_have_text("Expired")
+
+    async def has_run_out():
+        await page.clock.fast_forward("02:01")  # again, if a refresh on its way has started the count afresh
+        return await page.locator(".receipt .badge.expired").count()
+
+    await until(has_run_out)
 
 
 async def test_a_reload_in_mid_turn_catches_up_and_can_still_stop(home, visit, model):
