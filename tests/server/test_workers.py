@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.support import LAMP, Server, commands_to, eventually, socket_to
+from tests.server.support import LAMP, Server, commands_to, eventually, in_ci, socket_to
 from tests.standins.switchbot import SwitchBotServer
+
+pytestmark = in_ci
 
 TURNS_PER_MINUTE = 60
 
