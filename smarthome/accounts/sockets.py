@@ -103,11 +103,14 @@ class PersonSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         await self.send_json(news)
 
 
+def is_our_host(host: str) -> bool:
+    return validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+
+
 def is_our_page(headers: dict[str, str]) -> bool:
     """Cookies ignore ports, so another server on this host is another origin too."""
     host, origin = headers.get("host", ""), headers.get("origin", "")
-    is_known_host = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-    return is_known_host and origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
+    return is_our_host(host) and origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
 
 
 def request_from(headers: dict[str, str]) -> HttpRequest:

@@ -2,19 +2,16 @@
 
 import asyncio
 import functools
-import json
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from types import ModuleType
 
-from django.conf import settings
 from django.db import DatabaseError
-from django.http.request import split_domain_port, validate_host
 
 from smarthome.accounts.actors import Via, actor_with_token
-from smarthome.accounts.sockets import is_our_page
+from smarthome.accounts.sockets import is_our_host, is_our_page
 from smarthome.api.auth import HOW_TO_AUTHENTICATE
-from smarthome.core.asgi import App, Message, Receive, Send
+from smarthome.core.asgi import App, Message, Receive, Send, refuse
 from smarthome.core.database import STORAGE_FAULT
 
 PATHS = ("/mcp", "/mcp/")
@@ -29,8 +26,7 @@ def with_mcp(app: App) -> App:
 
 async def admit(scope: Message, receive: Receive, send: Send) -> None:
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    host = headers.get("host", "")
-    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+    if not is_our_host(headers.get("host", "")):
         return await refuse(send, 421, "This server does not go by that name. Add it to SMARTHOME_HOSTS.")
     if "origin" in headers and not is_our_page(headers):
         return await refuse(send, 403, "Pages from other sites may not use this server.")
@@ -48,9 +44,3 @@ async def admit(scope: Message, receive: Receive, send: Send) -> None:
 @functools.cache
 def load_server() -> ModuleType:
     return import_module("smarthome.api.mcp_server")
-
-
-async def refuse(send: Send, status: int, detail: str) -> None:
-    headers = [(b"content-type", b"application/json"), *([(b"www-authenticate", b"Bearer")] if status == 401 else [])]
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})

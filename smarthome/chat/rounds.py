@@ -32,14 +32,12 @@ class Listener:
     """Whoever watches a reply as it is written, and may stop it."""
 
     prose: str = ""  # of the request in progress
-    on_prose: Callable[[str], Awaitable[None]] | None = None  # given each new piece; "" means start again
     stopped: bool = False
     request: asyncio.Timeout | None = field(default=None, repr=False)
 
-    async def hear(self, piece: str) -> None:
+    def hear(self, piece: str) -> None:
+        """An empty piece means that the reply starts again."""
         self.prose = self.prose + piece if piece else ""
-        if self.on_prose:
-            await self.on_prose(piece)
 
     def stop(self) -> None:
         """End the model's stream. A command that is being sent is never touched."""
@@ -87,7 +85,7 @@ class Rounds:
 
     async def request(self, prompt: Prompt) -> AssistantMessage:
         if self.listener.prose:
-            await self.listener.hear("")
+            self.listener.hear("")
         adapter = await adapter_for(self.context.snapshot, self.provider)
         if self.listener.stopped:
             raise Stopped
@@ -100,7 +98,7 @@ class Rounds:
                     if isinstance(event, Finished):
                         finished = event
                     elif event.text:
-                        await self.listener.hear(event.text)
+                        self.listener.hear(event.text)
         except TimeoutError:
             raise (Stopped() if self.listener.stopped else LlmError("timeout")) from None
         finally:

@@ -62,8 +62,8 @@ class Audience(Listener):
 
     watchers: set[asyncio.Event] = field(default_factory=set)
 
-    async def hear(self, piece: str) -> None:
-        await super().hear(piece)
+    def hear(self, piece: str) -> None:
+        super().hear(piece)
         for watcher in self.watchers:
             watcher.set()
 

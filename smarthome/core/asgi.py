@@ -11,7 +11,7 @@ from servestatic import ServeStaticASGI
 
 from smarthome.core import background
 from smarthome.core.limits import AUDIO_BYTES, FORM_BYTES, REQUEST_BYTES
-from smarthome.core.signals import server_started, server_stopping
+from smarthome.core.signals import server_started
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -27,7 +27,6 @@ async def lifespan(scope: Message, receive: Receive, send: Send) -> None:
     spare_the_collector()
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    await server_stopping.asend(None)
     await background.wind_down()
     await send({"type": "lifespan.shutdown.complete"})
 
@@ -64,9 +63,14 @@ def with_size_limit(app: App) -> App:
 
 
 async def refuse_size(send: Send, limit: int) -> None:
-    body = json.dumps({"detail": f"A request can have at most {limit} bytes."}).encode()
-    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"application/json")]})
-    await send({"type": "http.response.body", "body": body})
+    await refuse(send, 413, f"A request can have at most {limit} bytes.")
+
+
+async def refuse(send: Send, status: int, detail: str) -> None:
+    """An error in the API's shape, for what is turned away before Django."""
+    headers = [(b"content-type", b"application/json"), *([(b"www-authenticate", b"Bearer")] if status == 401 else [])]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})
 
 
 def with_static_files(app: App) -> App:

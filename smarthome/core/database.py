@@ -44,7 +44,7 @@ def database_step(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
 
 def update_all(rows: Sequence[Model], fields: list[str]) -> None:
-    """Write `fields` of rows that exist. An upsert is ten times cheaper than the CASE that `bulk_update` builds."""
+    """Write `fields` of rows that exist. An upsert spares building the CASE for each field that `bulk_update` needs."""
     manager = type(rows[0])._default_manager
     manager.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
